@@ -1,0 +1,1 @@
+//! Buffers, limits, dispatch and broadcast for many Ultima Online connections.

@@ -1,0 +1,1 @@
+//! Sockets and timers for a Runewire service, on blocking threads.

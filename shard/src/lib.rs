@@ -1,0 +1,3 @@
+//! An Ultima Online shard to run or extend.
+
+pub mod terrain;

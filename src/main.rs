@@ -1,0 +1,3 @@
+//! The `runewire` command.
+
+fn main() {}
