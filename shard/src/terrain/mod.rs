@@ -1,5 +1,9 @@
 //! The ground: where a player can walk, where an item lands, and what can be seen from where.
 
+mod open;
+
+pub use open::OpenGround;
+
 use runewire_core::wire::{Direction, Facet, Graphic, Layer, Point};
 
 /// The rules of the ground. Each question comes with the items that lie on that facet.
@@ -38,6 +42,18 @@ pub struct Scene<'a> {
     pub items: &'a dyn GroundItems,
 }
 
+impl<'a> Scene<'a> {
+    /// A facet with these items on it.
+    pub fn new(facet: Facet, items: &'a dyn GroundItems) -> Self {
+        Self { facet, items }
+    }
+
+    /// A facet with nothing lying on it.
+    pub fn bare(facet: Facet) -> Self {
+        Self::new(facet, &NoItems)
+    }
+}
+
 impl std::fmt::Debug for Scene<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Scene").field("facet", &self.facet).finish_non_exhaustive()
@@ -50,6 +66,12 @@ pub trait GroundItems {
     fn each_at(&self, facet: Facet, x: u16, y: u16, visit: &mut dyn FnMut(Graphic, i8));
 }
 
+struct NoItems;
+
+impl GroundItems for NoItems {
+    fn each_at(&self, _: Facet, _: u16, _: u16, _: &mut dyn FnMut(Graphic, i8)) {}
+}
+
 /// The extent of a facet, in tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FacetSize {
@@ -57,6 +79,26 @@ pub struct FacetSize {
     pub width: u16,
     /// Tiles from north to south.
     pub height: u16,
+}
+
+impl FacetSize {
+    /// The size that current clients assume for a facet, or `None` if they have no such facet.
+    pub const fn standard(facet: Facet) -> Option<Self> {
+        let (width, height) = match facet.0 {
+            0 | 1 => (7168, 4096),
+            2 => (2304, 1600),
+            3 => (2560, 2048),
+            4 => (1448, 1448),
+            5 => (1280, 4096),
+            _ => return None,
+        };
+        Some(Self { width, height })
+    }
+
+    /// Whether the tile of `point` is on the map.
+    pub const fn contains(self, point: Point) -> bool {
+        point.x < self.width && point.y < self.height
+    }
 }
 
 /// What the client's tile data says of an item.
