@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod service;
+pub mod stream;
 mod time;
 pub mod wire;
 
