@@ -23,9 +23,10 @@ fn bytes(hex: &Value) -> Vec<u8> {
 #[test]
 fn compression_matches() {
     for vector in vectors("huffman.jsonl") {
-        let whole = std::slice::from_ref(&vector["plain"]);
+        let whole = std::slice::from_ref(&vector);
         let mut wire: Vec<u8> = Vec::new();
-        for packet in vector["parts"].as_array().map_or(whole, Vec::as_slice).iter().map(bytes) {
+        for part in vector["parts"].as_array().map_or(whole, Vec::as_slice) {
+            let packet = bytes(&part["plain"]);
             let mut out = vec![0; max_compressed_len(packet.len())];
             let len = compress(&packet, &mut out).unwrap();
             wire.extend(&out[..len]);
