@@ -3,6 +3,7 @@
 use core::fmt;
 use core::net::SocketAddr;
 use core::task::Waker;
+use core::time::Duration;
 
 use crate::Instant;
 
@@ -14,13 +15,15 @@ use crate::Instant;
 /// 2. Pass what it reads to [`handle_input`], at most [`MAX_READ`] bytes a call, and start no
 ///    read while [`wants_input`] is false.
 /// 3. Call [`poll`] until it gives [`Output::Wait`]: after any `handle_*` call or batch of them,
-///    when the last wait ends, and when the waker is woken.
+///    when the last wait ends, and when the waker is woken. It need not follow [`poll_transmit`].
 /// 4. After [`Output::Ready`], call [`poll_transmit`] until it gives [`Transmit::Idle`] or
 ///    [`Transmit::Close`], writing each piece in full before asking for the next. While a write is
 ///    blocked the service keeps the rest, and aborts the connection if that goes on too long.
 /// 5. Call [`handle_closed`] exactly once for each connection, whichever side ended it. Its id
-///    means nothing after that.
+///    means nothing after that, and an [`Output`] that names it is ignored. A peer that stops
+///    sending is first given what was ready for it.
 /// 6. To stop, accept no more, call [`handle_shutdown`], and go on until [`Output::Finished`].
+///    Abort the connections that are still open then, or after [`SHUTDOWN_GRACE`].
 ///
 /// [`handle_open`]: Self::handle_open
 /// [`handle_input`]: Self::handle_input
@@ -63,6 +66,13 @@ pub const MAX_READ: usize = 4096;
 
 /// The smallest buffer for [`Service::poll_transmit`], which leaves a transport room to frame.
 pub const MIN_WRITE: usize = 256;
+
+/// The longest that a socket outlives [`Transmit::Close`].
+pub const LINGER: Duration = Duration::from_secs(2);
+
+/// The longest that a socket outlives [`Service::handle_shutdown`]. The service itself may take
+/// as long as it needs, so that a save is never cut short.
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 
 /// Names one connection to a [`Service`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -132,6 +142,10 @@ pub enum Transmit {
     /// Nothing to send until the next [`Output::Ready`].
     Idle,
     /// Everything has been handed over: close the socket so that the peer still receives it.
+    ///
+    /// Closing with input unread would reset the connection and could destroy those last bytes. So
+    /// a runtime shuts down its sending half, discards input until the peer closes or [`LINGER`]
+    /// has passed, and only then reports [`Closed::ByService`].
     Close,
 }
 
@@ -140,7 +154,8 @@ pub enum Transmit {
 pub enum Output {
     /// This connection has something to transmit, or wants input again.
     Ready(ConnectionId),
-    /// Close this socket now, dropping whatever is unsent.
+    /// Close this socket now, dropping whatever is unsent. [`Service::handle_closed`] comes before
+    /// the next [`Service::poll`].
     Abort(ConnectionId),
     /// Nothing more until this time, if any, or until there is input or a wake-up.
     Wait(Option<Instant>),

@@ -1,1 +1,85 @@
 //! Sockets and timers for a Runewire service, on blocking threads.
+//!
+//! Each client has a reader thread and a writer thread, which share one descriptor. The service is
+//! behind one mutex that is never held across a blocking call. It runs on the readers, whose stacks
+//! are 512 KiB, and on the thread that calls [`Server::run`].
+//!
+//! ```no_run
+//! # fn serve(service: impl runewire_core::service::Service + Send) -> std::io::Result<()> {
+//! let server = runewire_std::Server::new(std::net::TcpListener::bind("127.0.0.1:2593")?)?;
+//! let stopper = server.stopper(); // for another thread, such as a signal handler's
+//! let service = server.run(service)?;
+//! # Ok(()) }
+//! ```
+
+mod bell;
+mod client;
+mod listener;
+mod state;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::{io, thread};
+
+use runewire_core::service::Service;
+use socket2::SockRef;
+
+use crate::bell::Bell;
+use crate::state::Shared;
+
+/// A listening socket, ready to carry a [`Service`].
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    bell: Arc<Bell>,
+}
+
+impl Server {
+    /// Takes over a bound socket, and gives it the longest backlog that the system allows.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses to set the socket up.
+    pub fn new(listener: TcpListener) -> io::Result<Self> {
+        SockRef::from(&listener).listen(i32::MAX)?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { listener, bell: Arc::default() })
+    }
+
+    /// A handle that ends [`run`](Self::run).
+    pub fn stopper(&self) -> Stopper {
+        Stopper(Arc::clone(&self.bell))
+    }
+
+    /// Serves until the service has finished and every thread has ended, then hands it back.
+    ///
+    /// # Errors
+    ///
+    /// If the listener's thread cannot start. A failing socket ends only its own connection, and a
+    /// failing listener is retried.
+    ///
+    /// # Panics
+    ///
+    /// If the service panics, on whichever thread.
+    pub fn run<S: Service + Send>(self, service: S) -> io::Result<S> {
+        let shared = Shared::new(service, self.bell);
+        thread::scope(|scope| {
+            let accept = || listener::accept_all(self.listener, &shared, scope);
+            shared.spawn(scope, "listener", client::READER_STACK, accept)?;
+            shared.supervise();
+            io::Result::Ok(())
+        })?;
+        Ok(shared.into_service())
+    }
+}
+
+/// Stops a [`Server`] from any thread.
+#[derive(Clone, Debug)]
+pub struct Stopper(Arc<Bell>);
+
+impl Stopper {
+    /// Begins a clean shutdown and returns at once. It may be called early, or more than once.
+    pub fn stop(&self) {
+        self.0.stop();
+    }
+}

@@ -1,0 +1,66 @@
+use std::io::{self, ErrorKind};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+use runewire_core::service::{Peer, Service};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::client::Client;
+use crate::state::{Shared, Sleepers};
+
+const BACK_OFF: Duration = Duration::from_millis(100);
+const WARNING_INTERVAL: Duration = Duration::from_secs(10);
+/// Nothing interrupts a blocking `accept` on every system, so the wait for a client is kept short.
+const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+
+/// Accepts clients until the server stops, resting whenever the system has run out of something.
+pub(crate) fn accept_all<'a, S: Service + Send>(
+    listener: TcpListener,
+    shared: &'a Shared<S>,
+    scope: &'a Scope<'a, '_>,
+) {
+    let mut next_warning = Instant::now();
+    while !shared.bell.is_stopped() {
+        let result = accept(&listener).and_then(|(socket, peer)| {
+            let Some(client) = open(shared, socket, peer) else { return Ok(()) };
+            // Running out of threads is reported as `WouldBlock`, which would look harmless below.
+            client.start(scope).map_err(io::Error::other)
+        });
+        let Err(error) = result else { continue };
+        if let ErrorKind::WouldBlock
+        | ErrorKind::Interrupted
+        | ErrorKind::ConnectionAborted
+        | ErrorKind::ConnectionReset = error.kind()
+        {
+            continue;
+        }
+        if Instant::now() >= next_warning {
+            tracing::warn!(%error, "cannot accept connections for now");
+            next_warning = Instant::now() + WARNING_INTERVAL;
+        }
+        thread::sleep(BACK_OFF);
+    }
+}
+
+fn accept(listener: &TcpListener) -> io::Result<(TcpStream, Peer)> {
+    poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&STOP_CHECK))?;
+    let (socket, remote) = listener.accept()?;
+    // Some systems pass the listener's mode on.
+    socket.set_nonblocking(false)?;
+    socket.set_nodelay(true)?;
+    let peer = Peer::new(remote, socket.local_addr()?);
+    Ok((socket, peer))
+}
+
+fn open<S: Service>(shared: &Shared<S>, socket: TcpStream, peer: Peer) -> Option<Client<'_, S>> {
+    let socket = Arc::new(socket);
+    let mut state = shared.lock().filter(|_| !shared.bell.is_stopped())?;
+    let id = state.service.handle_open(shared.now(), peer);
+    if let Some(id) = id {
+        state.connections.open(id, Arc::clone(&socket));
+    }
+    shared.poll(state, &mut Sleepers::default());
+    Some(Client { shared, id: id?, socket })
+}
