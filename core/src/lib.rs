@@ -3,9 +3,15 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+// First, since the modules below use its macros.
+#[macro_use]
+pub mod wire;
+
+pub mod packet;
 pub mod service;
 pub mod stream;
 mod time;
-pub mod wire;
+mod version;
 
 pub use time::Instant;
+pub use version::{Capabilities, Capability, ClientVersion, ParseVersionError};

@@ -1,9 +1,26 @@
-/// One of the world's maps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Facet(pub u8);
+//! Places and directions.
+
+codes! {
+    /// One of the world's maps.
+    pub struct Facet(u8) {
+        /// The original world.
+        FELUCCA = 0,
+        /// Its peaceful mirror.
+        TRAMMEL = 1,
+        /// The third map.
+        ILSHENAR = 2,
+        /// The fourth map.
+        MALAS = 3,
+        /// The Tokuno Islands.
+        TOKUNO = 4,
+        /// The land of the gargoyles.
+        TER_MUR = 5,
+    }
+}
 
 /// A tile and a height. North is -y and east is +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Point {
     /// Tiles from the west edge.
     pub x: u16,
@@ -36,6 +53,8 @@ impl Point {
 /// A compass point, clockwise from north, and whether the mobile is running.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Direction(pub u8);
+
+transparent!(Direction(u8));
 
 impl Direction {
     /// Towards -y.

@@ -1,0 +1,80 @@
+//! Every packet, as a struct that both parses and writes, in a module for each flow.
+//!
+//! Packets borrow from the bytes they were parsed from. Parsing checks the whole packet, so nothing
+//! fails later, and a parsed packet can be written for a client of any version.
+//!
+//! ```
+//! use runewire_core::{Capabilities, packet::{ClientPacket, Packet, movement::MoveAck}};
+//!
+//! let caps = Capabilities::MODERN;
+//! let ClientPacket::MoveRequest(step) = ClientPacket::try_parse(&[2, 0x81, 7, 0, 0, 0, 0], caps)?
+//! else { panic!("0x02 is a step") };
+//!
+//! let mut out = [0; 64];
+//! let length = MoveAck { sequence: step.sequence, ..MoveAck::default() }.write(caps, &mut out)?;
+//! assert_eq!(out[..length], [0x22, 7, 0]);
+//! # Ok::<(), runewire_core::packet::Error>(())
+//! ```
+
+#[macro_use]
+mod declare;
+#[macro_use]
+mod table;
+
+mod descriptor;
+mod frame;
+mod lengths;
+mod secrets;
+mod sides;
+
+pub mod character;
+pub mod creation;
+pub mod login;
+pub mod mobile;
+pub mod movement;
+pub mod speech;
+pub mod status;
+pub mod world;
+
+pub use crate::wire::{Error, ErrorKind, Opcode};
+pub use descriptor::{Descriptor, Length, Side};
+pub use lengths::{descriptor_of, descriptors, length_of};
+pub use secrets::blank_secrets;
+pub use sides::{ClientPacket, ServerPacket};
+
+use crate::Capabilities;
+use sealed::Sealed;
+
+/// Something that can be sent: any packet struct, [`ClientPacket`] or [`ServerPacket`].
+pub trait Packet: Sealed {
+    /// Exactly how many bytes [`write`](Self::write) needs, or why it would fail.
+    fn length(&self, caps: Capabilities) -> Result<usize, Error>;
+
+    /// Writes the whole packet at the front of `out` and returns its length.
+    /// After an error, `out` holds nothing of use.
+    fn write(&self, caps: Capabilities, out: &mut [u8]) -> Result<usize, Error>;
+}
+
+/// A packet struct that a client sends, so that a listener can be chosen by type.
+pub trait ClientVariant: Sealed {
+    /// The first byte of the packet.
+    const OPCODE: Opcode;
+
+    /// The same struct, borrowing for `'a`.
+    type Borrowed<'a>;
+
+    /// The struct inside `packet`, if it is of this type.
+    fn select<'p, 'a>(packet: &'p ClientPacket<'a>) -> Option<&'p Self::Borrowed<'a>>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// What every module of declarations needs.
+mod prelude {
+    pub(super) use super::{Descriptor, Side, frame, frame::Declared};
+    pub(super) use crate::wire::{codec::*, *};
+    pub(super) use crate::{Capabilities, Capability};
+    pub(super) use core::net::Ipv4Addr;
+}

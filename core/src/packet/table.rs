@@ -1,0 +1,112 @@
+//! The macro that gathers the packets of one side into an enum.
+
+/// Makes the enum, and implements `Packet` for it and for each packet listed.
+macro_rules! table {
+    ($(#[$doc:meta])* pub enum $enum:ident from $side:ident, listed in $list:ident;
+        $($flow:ident::{$($name:ident $(<$lt:lifetime>)?),* $(,)?})*
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $enum<'a> {
+            $($(#[doc = concat!("See [`", stringify!($flow), "::", stringify!($name), "`].")]
+            $name($flow::$name $(<$lt>)?),)*)*
+        }
+
+        pub(super) const $list: &[&Descriptor] = &[$($($flow::$name::DESCRIPTOR,)*)*];
+
+        impl<'a> $enum<'a> {
+            /// Reads and checks one whole packet, opcode included.
+            pub fn try_parse(bytes: &'a [u8], caps: Capabilities) -> Result<Self, Error> {
+                match bytes.first().copied().map(Opcode) {
+                    $($(Some($flow::$name::OPCODE) => {
+                        frame::parse(bytes, caps).map(Self::$name)
+                    })*)*
+                    _ => Err(frame::unknown(bytes)),
+                }
+            }
+
+            /// The first byte of the packet.
+            #[inline]
+            pub const fn opcode(&self) -> Opcode {
+                self.descriptor().opcode()
+            }
+
+            /// Its entry in the table.
+            #[inline]
+            pub const fn descriptor(&self) -> &'static Descriptor {
+                match self { $($(Self::$name(_) => $flow::$name::DESCRIPTOR,)*)* }
+            }
+        }
+
+        impl Sealed for $enum<'_> {}
+
+        impl Packet for $enum<'_> {
+            fn length(&self, caps: Capabilities) -> Result<usize, Error> {
+                match self { $($(Self::$name(packet) => packet.length(caps),)*)* }
+            }
+
+            fn write(&self, caps: Capabilities, out: &mut [u8]) -> Result<usize, Error> {
+                match self { $($(Self::$name(packet) => packet.write(caps, out),)*)* }
+            }
+        }
+
+        /// Serializes as the packet inside; its name is in the descriptor.
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $enum<'_> {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                match self { $($(Self::$name(packet) => packet.serialize(to),)*)* }
+            }
+        }
+
+        $($(
+            const _: () = assert!(matches!($flow::$name::DESCRIPTOR.side(), Side::$side));
+
+            impl $(<$lt>)? Sealed for $flow::$name $(<$lt>)? {}
+
+            impl $(<$lt>)? Packet for $flow::$name $(<$lt>)? {
+                #[inline]
+                fn length(&self, caps: Capabilities) -> Result<usize, Error> {
+                    frame::length(self, caps)
+                }
+
+                #[inline]
+                fn write(&self, caps: Capabilities, out: &mut [u8]) -> Result<usize, Error> {
+                    frame::write(self, caps, out)
+                }
+            }
+
+            impl<'a> From<$flow::$name $(<$lt>)?> for $enum<'a> {
+                #[inline]
+                fn from(packet: $flow::$name $(<$lt>)?) -> Self {
+                    Self::$name(packet)
+                }
+            }
+
+            variant!($side $flow::$name $(<$lt>)?);
+        )*)*
+    };
+}
+
+/// Lets a listener pick a client packet by its type.
+macro_rules! variant {
+    (Server $($packet:tt)*) => {};
+    (Client $flow:ident::$name:ident $(<$lt:lifetime>)?) => {
+        impl<'any> ClientVariant for rebind!($flow::$name $(<$lt>)?, 'any) {
+            const OPCODE: Opcode = Self::OPCODE;
+
+            type Borrowed<'a> = $flow::$name $(<$lt>)?;
+
+            #[inline]
+            fn select<'p, 'a>(packet: &'p ClientPacket<'a>) -> Option<&'p Self::Borrowed<'a>> {
+                if let ClientPacket::$name(packet) = packet { Some(packet) } else { None }
+            }
+        }
+    };
+}
+
+/// The packet's type with another lifetime, if it has one.
+macro_rules! rebind {
+    ($flow:ident::$name:ident, $new:lifetime) => { $flow::$name };
+    ($flow:ident::$name:ident<$old:lifetime>, $new:lifetime) => { $flow::$name<$new> };
+}
