@@ -1,7 +1,26 @@
 //! The ground: where a player can walk, where an item lands, and what can be seen from where.
+//!
+//! [`OpenGround`] needs no files. [`ClientFiles`] follows the maps in a client's folder.
+//!
+//! ```
+//! use runewire_core::wire::{Direction, Facet, Point};
+//! use runewire_shard::terrain::{OpenGround, Scene, Terrain};
+//!
+//! let scene = Scene::bare(Facet(0));
+//! let corner = Point::new(0, 0, 5);
+//! assert_eq!(OpenGround.step(scene, corner, Direction::EAST), Some(Point::new(1, 0, 5)));
+//! assert_eq!(OpenGround.step(scene, corner, Direction::WEST), None);
+//! ```
 
+mod column;
+mod error;
+mod files;
 mod open;
+mod reach;
+mod walk;
 
+pub use error::TerrainError;
+pub use files::ClientFiles;
 pub use open::OpenGround;
 
 use runewire_core::wire::{Direction, Facet, Graphic, Layer, Point};

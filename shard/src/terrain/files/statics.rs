@@ -1,0 +1,99 @@
+//! The fixed things on a facet, from `staidxN.mul` and `staticsN.mul`.
+
+use std::ops::Range;
+
+use bytes::Buf;
+use runewire_core::wire::Graphic;
+use rustc_hash::FxHashMap;
+
+use super::folder::{File, INDEX_ENTRY};
+use super::land::{Address, blocks};
+use super::tiledata::TileData;
+use crate::terrain::column::{Shape, Solid};
+use crate::terrain::error::Fault;
+use crate::terrain::{FacetSize, TerrainError};
+
+const RECORD: usize = 7;
+/// The client ignores the rest of a longer block.
+const MOST_IN_A_BLOCK: usize = 1024;
+
+/// The solid statics alone, sorted by cell within each block.
+pub(super) struct Statics {
+    blocks: Vec<Range<u32>>,
+    solids: Vec<Static>,
+}
+
+struct Static {
+    cell: u8,
+    z: i8,
+    shape: Shape,
+}
+
+impl Statics {
+    pub(super) fn parse(
+        index: &File,
+        data: &File,
+        size: FacetSize,
+        tiles: &TileData,
+    ) -> Result<Self, TerrainError> {
+        let count = blocks(size);
+        index.span(0, count * INDEX_ENTRY)?;
+        if let Some(excess) = index.index().skip(count).position(|entry| entry.is_some()) {
+            return Err(index.blame(Fault::BlockOffMap(count + excess)));
+        }
+        let mut statics = Self { blocks: vec![0..0; count], solids: Vec::new() };
+        // Blocks may share their records. Any other overlap could fill memory from a small file.
+        let mut parsed = FxHashMap::default();
+        let mut unread = data.bytes.len();
+        for (block, entry) in index.index().enumerate() {
+            let Some((offset, length)) = entry else { continue };
+            if let Some(&twin) = parsed.get(&(offset, length)) {
+                statics.blocks[block] = Range::clone(&statics.blocks[twin]);
+                continue;
+            }
+            if length % RECORD != 0 {
+                return Err(index.blame(Fault::RaggedBlock { block, length }));
+            }
+            let records = data.bytes.get(offset..offset + length).ok_or_else(|| {
+                data.blame(Fault::BlockPastEnd { index: index.path.display().to_string(), block })
+            })?;
+            unread = unread.checked_sub(length).ok_or_else(|| index.blame(Fault::BlocksOverlap))?;
+            statics.add_block(block, records, tiles).map_err(|fault| data.blame(fault))?;
+            parsed.insert((offset, length), block);
+        }
+        Ok(statics)
+    }
+
+    fn add_block(&mut self, block: usize, records: &[u8], tiles: &TileData) -> Result<(), Fault> {
+        let start = self.solids.len();
+        for mut record in records.chunks_exact(RECORD).take(MOST_IN_A_BLOCK) {
+            let graphic = record.get_u16_le();
+            let (x, y, z) = (record.get_u8(), record.get_u8(), record.get_i8());
+            if matches!(graphic, 0 | u16::MAX) {
+                continue;
+            }
+            if x >= 8 || y >= 8 {
+                return Err(Fault::StaticOffBlock { block, x, y });
+            }
+            let Some(shape) = tiles.shape(Graphic(graphic)) else {
+                return Err(Fault::UnknownGraphic { block, graphic });
+            };
+            if shape.is_solid() {
+                self.solids.push(Static { cell: y * 8 + x, z, shape });
+            }
+        }
+        self.solids[start..].sort_by_key(|solid| solid.cell);
+        self.blocks[block] = start as u32..self.solids.len() as u32;
+        Ok(())
+    }
+
+    /// The solids on a tile of the map, in file order.
+    pub(super) fn at(&self, Address { block, cell }: Address) -> impl Iterator<Item = Solid> {
+        let Range { start, end } = self.blocks[block];
+        let block = &self.solids[start as usize..end as usize];
+        block[block.partition_point(|solid| solid.cell < cell)..]
+            .iter()
+            .take_while(move |solid| solid.cell == cell)
+            .map(|solid| Solid::placed(solid.shape, solid.z))
+    }
+}
