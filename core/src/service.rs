@@ -53,7 +53,7 @@ pub trait Service {
     /// Whether to read from this socket. [`Output::Ready`] announces a change back to true.
     fn wants_input(&self, id: ConnectionId) -> bool;
 
-    /// Moves bytes that are waiting to be sent into `out`, which holds at least [`MIN_WRITE`].
+    /// Moves bytes that are waiting to be sent into `out`. See [`MIN_WRITE`] for its size.
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit;
 
     /// Does the work that is due and says what the runtime should do next. Another thread that
@@ -64,7 +64,8 @@ pub trait Service {
 /// The most bytes for one [`Service::handle_input`], which bounds a connection's work per turn.
 pub const MAX_READ: usize = 4096;
 
-/// The smallest buffer for [`Service::poll_transmit`], which leaves a transport room to frame.
+/// The smallest buffer that a runtime gives [`Service::poll_transmit`]. A transport keeps a few
+/// bytes of it for framing, so the service inside may be given less.
 pub const MIN_WRITE: usize = 256;
 
 /// The longest that a socket outlives [`Transmit::Close`].

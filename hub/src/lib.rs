@@ -1,1 +1,3 @@
 //! Buffers, limits, dispatch and broadcast for many Ultima Online connections.
+
+pub mod transport;

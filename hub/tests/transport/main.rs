@@ -1,0 +1,5 @@
+//! The transports, driven without sockets.
+
+mod proxy;
+mod rig;
+mod websocket;
