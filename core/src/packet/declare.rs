@@ -131,13 +131,13 @@ macro_rules! record {
     };
 }
 
-/// Declares the sub-commands of a packet: a code of the given width, then a body as above.
-#[expect(unused_macros)]
+/// Declares the sub-commands of a packet: a code of the given width, then a body as above,
+/// but with no `pub`, padding in parentheses, and the trailer after the braces.
 macro_rules! commands {
     ($($(#[$doc:meta])* pub enum $name:ident<'a>: $int:ty {
         $($(#[$variant_doc:meta])* $code:literal => $variant:ident $({
-            $(pad $lead:tt,)?
-            $($(#[$field_doc:meta])* $field:ident: $type:ty $(as $as:ty)?, $([pad $pad:tt])?)*
+            $((pad $lead:tt),)?
+            $($(#[$field_doc:meta])* $field:ident: $type:ty $(as $as:ty)?, $((pad $pad:tt),)?)*
         })? $(trailer $trailer:tt)?,)*
     })*) => {$(
         $(#[$doc])*

@@ -1,6 +1,9 @@
 //! Keeping passwords and keys out of logs and recordings.
 
-use super::Side;
+use super::{
+    chat::{Before, Quoted},
+    prelude::*,
+};
 use core::ops::Range;
 
 /// Overwrites the passwords and keys in one packet from `side`, so that it can be logged or kept.
@@ -23,8 +26,10 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
             blank(frame, 1..5);
             blank(frame, 35..END);
         }
-        (Side::Client, [0xB3, _, _, _, _, _, _, 0, action, ..]) => {
-            blank_chat_password(*action, frame[9..].as_chunks_mut().0);
+        (Side::Client, [0xB3, _, _, _, _, _, _, 0, action, text @ ..]) => {
+            if let Some(start) = chat_password(*action, text) {
+                blank(&mut frame[9..], start..END);
+            }
         }
         // A second form of the account login, which has no type here.
         (Side::Client, [0xCF, ..]) => blank(frame, 31..END),
@@ -38,19 +43,14 @@ fn blank(frame: &mut [u8], secret: Range<usize>) {
     frame.iter_mut().take(secret.end).skip(secret.start).for_each(|byte| *byte = 0);
 }
 
-/// Blanks what follows the channel's name.
-fn blank_chat_password(action: u8, text: &mut [[u8; 2]]) {
-    let after = |from: usize, mark: u8| {
-        text[from..].iter().position(|&unit| unit == [0, mark]).map(|found| from + found + 1)
+/// Where the password begins in the text of a chat action, if it can have one.
+fn chat_password(action: u8, text: &[u8]) -> Option<usize> {
+    let mut reader = Reader::new(text, Capabilities::NONE);
+    let channel = match action {
+        0x41 => return Some(0),
+        0x62 => <Text as Wire<Quoted>>::read(&mut reader),
+        0x63 => <Text as Wire<Before<b'{'>>>::read(&mut reader),
+        _ => return None,
     };
-    let start = match action {
-        0x41 => Some(0),
-        0x62 if text.first() == Some(&[0, b'"']) => after(1, b'"').or_else(|| after(1, b' ')),
-        0x62 => after(0, b' '),
-        0x63 => after(0, b'{'),
-        _ => None,
-    };
-    if let Some(start) = start {
-        text[start..].fill([0, 0]);
-    }
+    Some(if channel.is_ok() { reader.offset() } else { 0 })
 }

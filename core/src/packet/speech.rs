@@ -175,9 +175,7 @@ impl SpeechKind {
     }
 
     fn write_marked(self, encoded: bool, writer: &mut Writer<'_>) -> Result<(), Error> {
-        if self.0 & Self::ENCODED != 0 {
-            return Err(writer.error(ErrorKind::Invalid).in_field(&"kind"));
-        }
+        writer.check(self.0 & Self::ENCODED == 0, &"kind")?;
         writer.u8(if encoded { self.0 | Self::ENCODED } else { self.0 });
         Ok(())
     }

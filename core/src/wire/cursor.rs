@@ -82,6 +82,12 @@ impl<'a> Reader<'a> {
         taken
     }
 
+    /// Takes `mark` if it comes next, and says whether it did.
+    #[inline]
+    pub(crate) fn skip_over(&mut self, mark: &[u8]) -> bool {
+        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+    }
+
     #[inline]
     pub(crate) const fn is_empty(&self) -> bool {
         self.rest.is_empty()
@@ -177,6 +183,12 @@ impl<'o> Writer<'o> {
     #[inline]
     pub(crate) fn back_at(&mut self, offset: usize) -> Writer<'_> {
         Writer { out: self.out, offset, caps: self.caps }
+    }
+
+    /// Calls `field` invalid, unless `holds`.
+    #[inline]
+    pub(crate) fn check(&self, holds: bool, field: &'static &'static str) -> Result<(), Error> {
+        self.require(holds, ErrorKind::Invalid).map_err(|error| error.in_field(field))
     }
 
     /// Fails with `kind` at the current offset, unless `holds`.

@@ -49,14 +49,14 @@ integers!(u8 u16 u32 u64 i8 i16 i32);
 /// A point whose height takes two bytes.
 pub(crate) struct WideZ;
 
-/// Little-endian.
-pub(crate) struct Reversed;
+/// The same value `TIMES` times over.
+pub(crate) struct Repeated<const TIMES: usize>;
 
 converted! {
     bool => u8: |byte| byte != 0, u8::from;
     bool as u16 => u16: |word| word != 0, u16::from;
     bool as u32 => u32: |word| word != 0, u32::from;
-    u64 as Reversed => u64: u64::swap_bytes, u64::swap_bytes;
+    u16 as Repeated<2> => [u16; 2]: |[first, _]| first, |value| [value; 2];
     Ipv4Addr => u32: Ipv4Addr::from_bits, Ipv4Addr::to_bits;
     Point => (u16, u16, i8): |(x, y, z)| Point { x, y, z }, |at| (at.x, at.y, at.z);
     Point as WideZ => (u16, u16, i16):

@@ -1,0 +1,89 @@
+//! What a client says about itself and its machine, and tools around the game.
+
+use super::prelude::*;
+
+packets! {
+    Client 0xD9 fixed "Describes the client's machine."
+    pub struct HardwareInfo<'a> {
+        /// The revision of this report: 2 from 4.0.1a on.
+        pub format: u8 = 2,
+        /// A number for this installation.
+        pub instance: u32,
+        /// The operating system's major, minor and revision numbers.
+        pub os_version: [u32; 3],
+        /// The processor's maker.
+        pub cpu_maker: u8,
+        /// Its family.
+        pub cpu_family: u32,
+        /// Its model.
+        pub cpu_model: u32,
+        /// Its speed in MHz.
+        pub cpu_speed: u32,
+        /// How many there are.
+        pub cpu_count: u8,
+        /// Memory in megabytes.
+        pub memory: u32,
+        /// The screen's width in pixels.
+        pub screen_width: u32,
+        /// Its height.
+        pub screen_height: u32,
+        /// Its bits per pixel.
+        pub screen_depth: u32,
+        /// The major and minor version of DirectX.
+        pub directx_version: [u16; 2],
+        /// The video card's name.
+        pub video_card: Text<'a> as Padded<WideLe, 128>,
+        /// Its vendor id.
+        pub video_vendor: u32,
+        /// Its device id.
+        pub video_device: u32,
+        /// Its memory in megabytes.
+        pub video_memory: u32,
+        /// How the client was distributed.
+        pub distribution: u8,
+        /// How many clients are running.
+        pub clients_running: u8,
+        /// How many are installed.
+        pub clients_installed: u8,
+        /// Whether this one is only partly installed.
+        pub partly_installed: u8,
+        /// The client's language.
+        pub language: Text<'a> as Padded<WideLe, 8>,
+        /// Text that servers ignore.
+        pub unknown: Text<'a> as Padded<Narrow, 64>,
+    }
+
+    Client 0xA4 fixed "Describes the machine of an older client."
+    pub struct SystemInfo<'a> {
+        /// The processor's type.
+        pub cpu_kind: u8,
+        /// Its speed in MHz.
+        pub cpu_speed: u16,
+        /// How many there are.
+        pub cpu_count: u8,
+        /// Where the client is installed.
+        pub directory: Text<'a> as Padded<Narrow, 32>,
+        /// The video card's name.
+        pub video_card: Text<'a> as Padded<Narrow, 32>,
+        /// The modem's maker.
+        pub modem_maker: Text<'a> as Padded<Narrow, 32>,
+        /// Its model.
+        pub modem_model: Text<'a> as Padded<Narrow, 32>,
+        /// Memory in megabytes.
+        pub memory: u16,
+        /// The size of the largest partition, in megabytes.
+        pub disk_size: u16,
+        /// The time zone's offset in minutes.
+        pub timezone: i32,
+        /// Servers ignore these.
+        pub unknown: [u32; 2],
+    }
+
+    Client 0xE1 variable "States which kind of client this is."
+    pub struct ClientKind {
+        /// One from the clients seen.
+        pub unknown: u16 = 1,
+        /// 2 for Kingdom Reborn, 3 for the Enhanced Client.
+        pub kind: u32,
+    }
+}
