@@ -1,0 +1,104 @@
+use super::encryption::{detect, is_login, is_welcome_any_time};
+use super::{Encryption, Framer, Seed, StreamError, Upstream};
+use crate::Capabilities;
+use crate::packet::Side;
+use crate::wire::Opcode;
+
+/// Reads what a client sends over one connection: the seed, then frames, decrypted if need be.
+///
+/// It decrypts whole frames only, so a caller may move a partial one between calls.
+#[derive(Clone, Debug)]
+pub struct ClientStream {
+    framer: Framer,
+    seed: Option<Seed>,
+    encryption: Option<Encryption>,
+    cipher: Upstream,
+}
+
+/// The first thing in the input of [`ClientStream::read`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    /// The connection's opening.
+    Seed {
+        /// What it says.
+        seed: Seed,
+        /// How many bytes it took.
+        length: usize,
+    },
+    /// One whole packet, in clear.
+    Frame(&'a [u8]),
+}
+
+impl ClientStream {
+    /// A stream at its start. `framer` serves until a seed or the caller names the version.
+    pub fn new(framer: Framer) -> Self {
+        Self { framer, seed: None, encryption: None, cipher: Upstream::new(Encryption::None, 0) }
+    }
+
+    /// The seed, once it has been read.
+    pub const fn seed(&self) -> Option<Seed> {
+        self.seed
+    }
+
+    /// The cipher, once the first packet has shown it.
+    pub const fn encryption(&self) -> Option<Encryption> {
+        self.encryption
+    }
+
+    /// The capabilities that packets are framed for.
+    pub const fn capabilities(&self) -> Capabilities {
+        self.framer.capabilities()
+    }
+
+    /// Frames from here on for a client with these capabilities.
+    pub const fn set_capabilities(&mut self, capabilities: Capabilities) {
+        self.framer = self.framer.with_capabilities(capabilities);
+    }
+
+    /// The first piece of `input`, or `None` until all of it is there. Drop that piece's bytes
+    /// before calling again.
+    #[inline]
+    pub fn read<'a>(&mut self, input: &'a mut [u8]) -> Result<Option<Piece<'a>>, StreamError> {
+        let Some(seed) = self.seed else { return self.read_seed(input) };
+        if self.encryption.is_none() && !self.open(seed, input)? {
+            return Ok(None);
+        }
+        let (header, known) = self.cipher.peek::<{ Framer::HEADER }>(input);
+        let length = self.framer.length(Side::Client, &header[..known])?;
+        Ok(length.and_then(|length| input.get_mut(..length)).map(|frame| {
+            self.cipher.apply(frame);
+            Piece::Frame(frame)
+        }))
+    }
+
+    /// The opcode and next byte of the packet that `input` begins, leaving it unread.
+    #[inline]
+    pub(crate) fn peek(&self, input: &[u8]) -> Option<[u8; 2]> {
+        let (start, known) = self.cipher.peek(input);
+        (self.encryption.is_some() && known == start.len()).then_some(start)
+    }
+
+    fn read_seed<'a>(&mut self, input: &[u8]) -> Result<Option<Piece<'a>>, StreamError> {
+        let Some((seed, length)) = Seed::read(input)? else { return Ok(None) };
+        self.seed = Some(seed);
+        if let Some(version) = seed.version() {
+            self.set_capabilities(version.capabilities());
+        }
+        Ok(Some(Piece::Seed { seed, length }))
+    }
+
+    /// Settles the cipher, if enough of the first packet is there.
+    fn open(&mut self, seed: Seed, input: &[u8]) -> Result<bool, StreamError> {
+        let (Some(encryption), Some(&first)) = (detect(seed, input), input.first()) else {
+            return Ok(false);
+        };
+        let can_open =
+            is_login(first) || is_welcome_any_time(first) || self.framer.is_private(Opcode(first));
+        if encryption == Encryption::None && !can_open {
+            return Err(StreamError::Unreadable);
+        }
+        self.encryption = Some(encryption);
+        self.cipher = Upstream::new(encryption, seed.value());
+        Ok(true)
+    }
+}
