@@ -7,6 +7,8 @@
 #[macro_use]
 pub mod wire;
 
+pub mod connection;
+pub mod intent;
 pub mod packet;
 pub mod service;
 pub mod stream;

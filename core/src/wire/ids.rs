@@ -113,6 +113,13 @@ codes! {
     }
 }
 
+impl Hue {
+    /// The nearest hue that a player can pick. The others are for effects and rare items.
+    pub fn clamped_to_dyes(self) -> Self {
+        Self((self.0 & 0x3FFF).clamp(2, 1001))
+    }
+}
+
 impl Serial {
     /// Whether this is in the range of mobiles.
     pub const fn is_mobile(self) -> bool {

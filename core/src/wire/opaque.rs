@@ -19,6 +19,11 @@ impl<T> Secret<T> {
     pub fn expose(self) -> T {
         self.0
     }
+
+    /// Borrows it, still as a secret.
+    pub const fn as_ref(&self) -> Secret<&T> {
+        Secret(&self.0)
+    }
 }
 
 impl<T> fmt::Debug for Secret<T> {

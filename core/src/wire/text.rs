@@ -40,6 +40,11 @@ impl<'a> Text<'a> {
         Chars(*self)
     }
 
+    /// Whether Windows-1252 has every character. A narrow field gets `?` for those it lacks.
+    pub fn is_narrow(&self) -> bool {
+        self.chars().all(|character| CP1252.encode_char(character).is_some())
+    }
+
     /// Whether it has no characters.
     #[inline]
     pub const fn is_empty(&self) -> bool {

@@ -1,0 +1,119 @@
+//! The state machines for the two ends of a connection.
+//!
+//! [`Connection`] is the server's end. It enforces what the protocol fixes, and leaves the rest to
+//! the game as [`Intent`]s:
+//!
+//! | flow | the connection enforces | the game decides |
+//! |---|---|---|
+//! | login | phase order, version, cipher, compression, deadlines | password, key, characters |
+//! | movement | sequence numbers, resets, speed | terrain, who sees it |
+//! | speech, chat | text limits, that the chat window is open | ranges, channels, rights |
+//! | items | one held item; drop and equip only of that one | reach, ownership, stacking |
+//! | replies | each matches something sent, once | what they do |
+//!
+//! [`ClientConnection`] is the other end, for bots and tests.
+
+mod chat;
+mod client;
+mod commands;
+mod errors;
+mod items;
+mod login;
+mod movement;
+mod replies;
+mod sending;
+mod server;
+mod speech;
+mod walker;
+
+use core::time::Duration;
+
+pub use client::{ClientConnection, Incoming};
+pub use errors::{Fatal, Refusal};
+pub use login::Phase;
+pub use sending::{Encoded, Layout, SEND_BUFFER, SendError};
+pub use server::Connection;
+
+use crate::intent::Intent;
+use crate::packet::{ClientPacket, Length, Opcode};
+use crate::stream::Seed;
+use crate::{ClientVersion, Instant};
+
+/// What a [`Connection`] can be told about its limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Config {
+    /// Time from connecting to sending a whole login packet, and to answer a version request.
+    pub login_timeout: Duration,
+    /// Silence on the shard and character screens, where a client pings once a minute.
+    pub lobby_idle_timeout: Duration,
+    /// Silence in the world.
+    pub world_idle_timeout: Duration,
+    /// Whether steps are held to the speed of an honest client.
+    pub legal_speed: bool,
+    /// The version whose layouts are used until the client's own is known.
+    pub assumed_version: ClientVersion,
+    /// Lengths for an embedder's own opcodes, which are accepted in every phase.
+    pub private_opcodes: &'static [(Opcode, Length)],
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            login_timeout: Duration::from_secs(10),
+            lobby_idle_timeout: Duration::from_secs(300),
+            world_idle_timeout: Duration::from_secs(180),
+            legal_speed: true,
+            // Clients from 6.0.5 on state their version at once, and the login packets' layouts
+            // do not change between this one and that.
+            assumed_version: ClientVersion::new(5, 0, 0, 1),
+            private_opcodes: &[],
+        }
+    }
+}
+
+/// What [`Connection::receive`] found at the start of its input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Received<'b> {
+    /// Not a whole frame yet.
+    Incomplete,
+    /// Nothing was read. Later packets wait, in order.
+    Paused {
+        /// When an early step will be due, or `None` while the game owes a login an answer.
+        until: Option<Instant>,
+    },
+    /// One frame was read. Drop its length from the input before the next call.
+    Frame {
+        /// The frame, decrypted.
+        bytes: &'b [u8],
+        /// What it means.
+        event: Event<'b>,
+    },
+}
+
+/// What one frame means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<'b> {
+    /// The connection's opening.
+    Seed(Seed),
+    /// A packet that is in order.
+    #[non_exhaustive]
+    Packet {
+        /// As it was sent.
+        packet: ClientPacket<'b>,
+        /// What it asks of the game, if core knows.
+        intent: Option<Intent<'b>>,
+    },
+    /// A frame whose length is known and whose layout is not, such as a private opcode's.
+    Untyped,
+    /// A packet that is not in order. The connection goes on.
+    Refused(Refusal),
+}
+
+/// What a flow makes of a packet.
+type Verdict<'b> = Result<Option<Intent<'b>>, Refusal>;
+
+fn accept<'b>(intent: impl Into<Intent<'b>>) -> Verdict<'b> {
+    Ok(Some(intent.into()))
+}

@@ -1,0 +1,295 @@
+//! The server's end.
+
+use super::chat::ChatWindow;
+use super::items::Hand;
+use super::movement::Movement;
+use super::replies::Expected;
+use super::sending::Notice;
+use super::{
+    Config, Encoded, Event, Fatal, Layout, Phase, Received, SendError, Verdict, accept, commands,
+    speech,
+};
+use crate::packet::extended::{ClientCommand, ClientExtended};
+use crate::packet::login::{LoginRefusal, LoginRejected};
+use crate::packet::movement::MoveRequest;
+use crate::packet::speech::UnicodeSpeech;
+use crate::packet::{ClientPacket, ErrorKind, Opcode, ServerPacket};
+use crate::stream::cipher::Md5Cipher;
+use crate::stream::{ClientStream, Encryption, Framer, Piece};
+use crate::wire::{Direction, Serial};
+use crate::{Capabilities, ClientVersion, Instant, intent};
+
+const STATUS_POLL: [u8; 4] = [0xF1, 0, 4, 0xFF];
+
+/// The server's end of one connection. It advances on what it receives and on what it sends.
+///
+/// 1. Keep the bytes that arrive in a buffer, and call [`receive`](Self::receive) on it until there
+///    is no frame. Call it again when more arrive, when a pause ends, and after a send.
+/// 2. Put every packet through [`send`](Self::send), in the order that it goes out.
+/// 3. Call [`check_deadline`](Self::check_deadline) now and then.
+/// 4. On a [`Fatal`], send the [`farewell`](Self::farewell) and close.
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub(super) config: Config,
+    pub(super) phase: Phase,
+    version: Option<ClientVersion>,
+    stream: ClientStream,
+    is_compressed: bool,
+    cipher: Option<Md5Cipher>,
+    /// When the wait that the deadline measures began.
+    waiting_since: Instant,
+    movement: Movement,
+    hand: Hand,
+    chat: ChatWindow,
+    expected: Expected,
+}
+
+impl Connection {
+    /// How many gumps await a reply. Sending one more forgets the oldest.
+    pub const OPEN_GUMPS: usize = 16;
+
+    /// A connection that was accepted at `now`.
+    pub fn new(now: Instant, config: Config) -> Self {
+        let framer =
+            Framer::new(config.assumed_version.capabilities()).with_private(config.private_opcodes);
+        Self {
+            config,
+            phase: Phase::Opening,
+            version: None,
+            stream: ClientStream::new(framer),
+            is_compressed: false,
+            cipher: None,
+            waiting_since: now,
+            movement: Movement::default(),
+            hand: Hand::default(),
+            chat: ChatWindow::default(),
+            expected: Expected::default(),
+        }
+    }
+
+    /// Where it stands.
+    pub const fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The client's version, once it is known.
+    pub const fn version(&self) -> Option<ClientVersion> {
+        self.version
+    }
+
+    /// Sets the version. A game connection states none, so carry it over with the redirect key.
+    pub const fn set_version(&mut self, version: ClientVersion) {
+        self.version = Some(version);
+        self.stream.set_capabilities(version.capabilities());
+    }
+
+    /// What the client's version can do, or the assumed one's while that is unknown.
+    pub const fn capabilities(&self) -> Capabilities {
+        self.stream.capabilities()
+    }
+
+    /// The client's cipher, once its first packet has shown it.
+    pub const fn encryption(&self) -> Option<Encryption> {
+        self.stream.encryption()
+    }
+
+    /// The item on the player's cursor.
+    pub const fn held(&self) -> Option<Serial> {
+        self.hand.held
+    }
+
+    /// Sets whether the player rides, which doubles its legal speed.
+    pub const fn set_mounted(&mut self, is_mounted: bool) {
+        self.movement.is_mounted = is_mounted;
+    }
+
+    /// Reads the first frame of `input`, decrypting it in place. A partial one is left as it is.
+    ///
+    /// The event borrows the input and not the connection, so a handler can send while it holds one.
+    pub fn receive<'b>(
+        &mut self,
+        now: Instant,
+        input: &'b mut [u8],
+    ) -> Result<Received<'b>, Fatal> {
+        if self.phase.is_paused() {
+            return Ok(Received::Paused { until: None });
+        }
+        if let Some([opcode, next]) = self.stream.peek(input) {
+            // Checked before the frame is whole, so that nobody is waited for in vain.
+            self.admit(Opcode(opcode))?;
+            if Opcode(opcode) == MoveRequest::OPCODE
+                && self.config.legal_speed
+                && let until @ Some(_) = self.movement.early_until(now, Direction(next))
+            {
+                return Ok(Received::Paused { until });
+            }
+        }
+        let (length, seed) = match self.stream.read(input)? {
+            None => return Ok(Received::Incomplete),
+            Some(Piece::Seed { seed, length }) => (length, Some(seed)),
+            Some(Piece::Frame(frame)) => (frame.len(), None),
+        };
+        let bytes = &input[..length];
+        let event = match seed {
+            Some(seed) => {
+                self.version = seed.version();
+                Event::Seed(seed)
+            }
+            None => self.receive_frame(now, bytes)?,
+        };
+        Ok(Received::Frame { bytes, event })
+    }
+
+    /// Writes a packet into `out`, and gives the bytes for the socket. A failure changes no state.
+    pub fn send<'a, 'o>(
+        &mut self,
+        now: Instant,
+        packet: impl Into<ServerPacket<'a>>,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], SendError> {
+        let encoded = self.layout().encode(&packet.into(), out)?;
+        let start = if self.is_compressed { encoded.plain().len() } else { 0 };
+        let (wire, notice) = (start..start + encoded.wire().len(), encoded.notice);
+        self.sent(now, notice, &mut out[wire.clone()]);
+        Ok(&out[wire])
+    }
+
+    /// The first half of [`send`](Self::send): what to encode a packet with.
+    #[inline]
+    pub const fn layout(&self) -> Layout {
+        Layout { capabilities: self.capabilities(), is_compressed: self.is_compressed }
+    }
+
+    /// The second half of [`send`](Self::send): takes note of a packet that was encoded with this
+    /// connection's layout, and encrypts `copy`, the connection's own copy of its wire bytes.
+    #[inline]
+    pub fn forward(&mut self, now: Instant, packet: &Encoded<'_>, copy: &mut [u8]) {
+        self.sent(now, packet.notice, copy);
+    }
+
+    /// When the client will have kept the server waiting for too long, if it is the client's turn.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.patience().map(|(timeout, _)| self.waiting_since + timeout)
+    }
+
+    /// Fails if the [`deadline`](Self::deadline) has come.
+    pub fn check_deadline(&self, now: Instant) -> Result<(), Fatal> {
+        match self.patience() {
+            Some((timeout, fatal)) if now >= self.waiting_since + timeout => Err(fatal),
+            _ => Ok(()),
+        }
+    }
+
+    /// What to send before closing. A client that is logging in does not notice a bare close.
+    pub fn farewell(&self) -> Option<ServerPacket<'static>> {
+        let is_logging_in = match self.phase {
+            // After a bare seed there is no telling whether the reply must be compressed.
+            Phase::Opening => self.stream.seed().is_some_and(|seed| seed.version().is_some()),
+            Phase::World | Phase::Finished => false,
+            _ => true,
+        };
+        is_logging_in
+            .then_some(LoginRejected { reason: LoginRefusal::COMMUNICATION_PROBLEM }.into())
+    }
+
+    pub(super) fn start_game_stream(&mut self) {
+        self.is_compressed = true;
+        let seed = self.stream.seed().filter(|_| self.encryption() == Some(Encryption::Game));
+        self.cipher = seed.map(|seed| Md5Cipher::new(seed.value()));
+    }
+
+    fn patience(&self) -> Option<(core::time::Duration, Fatal)> {
+        match self.phase {
+            Phase::Opening | Phase::AwaitingVersion | Phase::Finished => {
+                Some((self.config.login_timeout, Fatal::LoginTimeout))
+            }
+            Phase::ShardList | Phase::CharacterList => {
+                Some((self.config.lobby_idle_timeout, Fatal::Idle))
+            }
+            Phase::World => Some((self.config.world_idle_timeout, Fatal::Idle)),
+            _ => None,
+        }
+    }
+
+    fn is_private(&self, opcode: Opcode) -> bool {
+        self.config.private_opcodes.iter().any(|(private, _)| *private == opcode)
+    }
+
+    fn admit(&self, opcode: Opcode) -> Result<(), Fatal> {
+        if self.is_private(opcode) { Ok(()) } else { self.phase.admit(opcode) }
+    }
+
+    fn receive_frame<'b>(&mut self, now: Instant, frame: &'b [u8]) -> Result<Event<'b>, Fatal> {
+        let opcode = Opcode(frame[0]);
+        self.admit(opcode)?;
+        // Chatter does not extend the time to log in.
+        if !matches!(self.phase, Phase::Opening | Phase::AwaitingVersion) {
+            self.waiting_since = now;
+        }
+        if self.is_private(opcode) {
+            return Ok(Event::Untyped);
+        }
+        Ok(match ClientPacket::try_parse(frame, self.capabilities()) {
+            Ok(packet) => match self.interpret(now, &packet, frame) {
+                Ok(intent) => Event::Packet { packet, intent },
+                Err(refusal) => Event::Refused(refusal),
+            },
+            Err(error) if error.kind() == ErrorKind::UnknownOpcode => Event::Untyped,
+            Err(error) => Event::Refused(error.into()),
+        })
+    }
+
+    fn interpret<'b>(
+        &mut self,
+        now: Instant,
+        packet: &ClientPacket<'b>,
+        frame: &[u8],
+    ) -> Verdict<'b> {
+        match *packet {
+            ClientPacket::MoveRequest(request) => self.movement.receive(now, request),
+            ClientPacket::VersionReply(reply) => self.receive_version(reply.version),
+            _ if self.phase == Phase::Opening && frame == STATUS_POLL => {
+                accept(intent::PollStatus {})
+            }
+            _ if self.phase != Phase::World => self.receive_login(packet),
+            ClientPacket::UnicodeSpeech(speech) => speech::receive(UnicodeSpeech::OPCODE, speech),
+            ClientPacket::AsciiSpeech(speech) => speech::receive_ascii(speech),
+            ClientPacket::ChatText(text) => self.chat.receive(text, frame.len()),
+            ClientPacket::PickUpItem(lift) => self.hand.lift(lift),
+            ClientPacket::DropItem(drop) => self.hand.put_down(drop),
+            ClientPacket::WearItem(wear) => self.hand.equip(wear),
+            ClientPacket::TargetReply(reply) => self.expected.target(reply),
+            ClientPacket::GumpReply(reply) => self.expected.gump(reply),
+            ClientPacket::DyeReply(reply) => self.expected.dye(reply),
+            ClientPacket::MenuReply(reply) => self.expected.menu(reply),
+            ClientPacket::ClientExtended(ClientExtended {
+                command: ClientCommand::ContextMenuReply { serial, index },
+            }) => self.expected.context_menu(serial, index),
+            _ => Ok(commands::translate(packet)),
+        }
+    }
+
+    #[inline]
+    fn sent(&mut self, now: Instant, notice: Notice, wire: &mut [u8]) {
+        if let Some(cipher) = &mut self.cipher {
+            cipher.apply(wire);
+        }
+        if !matches!(notice, Notice::None) {
+            self.take_notice(now, notice);
+        }
+    }
+
+    fn take_notice(&mut self, now: Instant, notice: Notice) {
+        let phase = self.phase.after(notice);
+        if phase != self.phase {
+            (self.phase, self.waiting_since) = (phase, now);
+        }
+        match notice {
+            Notice::Entered(facing) | Notice::Placed(facing) => self.movement.reset(facing),
+            Notice::HandEmptied => self.hand.held = None,
+            Notice::ChatWindow { is_open } => self.chat.is_open = is_open,
+            Notice::Asked(question) => self.expected.ask(question),
+            _ => {}
+        }
+    }
+}
