@@ -1,0 +1,89 @@
+//! How connections begin and end.
+
+use runewire_core::connection::{Connection, Fatal};
+use runewire_core::service::{ConnectionId, Output, Peer};
+
+use super::{Client, Life, Network};
+use crate::limits::seconds;
+
+const CROWDED_ADDRESS: &str = "too many connections from one address";
+
+impl Network {
+    /// Ends a connection once all that was sent to it has gone out. Nothing more is read from it.
+    pub fn close(&mut self, id: ConnectionId) {
+        if let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open) {
+            client.life = Life::Closing;
+            client.inbox = Default::default();
+            self.schedule.departed.push_back(id);
+            self.schedule.flush_now(client);
+        }
+    }
+
+    /// Ends a connection now, dropping what is unsent, and notes the refusal.
+    pub fn abort(&mut self, id: ConnectionId, reason: &'static str) {
+        let Some(client) = self.clients.get_mut(id).filter(|client| client.life != Life::Aborted)
+        else {
+            return;
+        };
+        if std::mem::replace(&mut client.life, Life::Aborted) == Life::Open {
+            self.schedule.departed.push_back(id);
+        }
+        (client.inbox, client.outbox) = Default::default();
+        self.schedule.announce(Output::Abort(id));
+        self.note_refusal(id, reason);
+    }
+
+    /// Ends a connection that broke the protocol, telling it so if it is still logging in.
+    pub(crate) fn fail(&mut self, id: ConnectionId, fatal: Fatal) {
+        self.explain_refusal(id, fatal.reason(), Some(&fatal));
+        self.dismiss(id);
+    }
+
+    /// Closes, with the packet that keeps a client from waiting at its login screen for ever.
+    pub(crate) fn dismiss(&mut self, id: ConnectionId) {
+        if let Some(farewell) = self.connection(id).and_then(Connection::farewell) {
+            self.send(id, farewell);
+        }
+        self.close(id);
+    }
+
+    pub(crate) fn admit(&mut self, peer: Peer) -> Option<ConnectionId> {
+        if self.clients.len() >= self.limits.total.get() as usize {
+            self.refuse_peer(peer.remote, "too many connections", None);
+            return None;
+        }
+        let connection = Connection::new(self.now, self.config);
+        let id = self.clients.insert(|id| Client::new(id, peer, connection));
+        if !self.clients.identify(id, peer, &self.limits) {
+            self.clients.remove(id);
+            self.refuse_peer(peer.remote, CROWDED_ADDRESS, None);
+            return None;
+        }
+        self.metrics.count_open();
+        Some(id)
+    }
+
+    pub(crate) fn identify(&mut self, id: ConnectionId, peer: Peer) {
+        if !self.clients.identify(id, peer, &self.limits) {
+            self.abort(id, CROWDED_ADDRESS);
+        }
+    }
+
+    /// Ends the connections that have been silent, or have read nothing, for too long.
+    pub(crate) fn sweep(&mut self) {
+        let (now, patience) = (self.now, seconds(self.limits.stall_seconds));
+        let (mut stalled, mut overdue) = (Vec::new(), Vec::new());
+        for client in self.clients.iter_mut() {
+            let is_owed = !client.outbox.is_empty() || client.life == Life::Closing;
+            if is_owed && now - *client.stalled_since.get_or_insert(now) >= patience {
+                stalled.push(client.id);
+            } else if let (Life::Open, Err(fatal)) =
+                (client.life, client.connection.check_deadline(now))
+            {
+                overdue.push((client.id, fatal));
+            }
+        }
+        stalled.into_iter().for_each(|id| self.abort(id, "client stopped reading"));
+        overdue.into_iter().for_each(|(id, fatal)| self.fail(id, fatal));
+    }
+}

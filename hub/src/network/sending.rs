@@ -1,0 +1,168 @@
+//! From packets to outboxes, and from outboxes to the runtime.
+
+use runewire_core::Capabilities;
+use runewire_core::connection::{Encoded, Layout, SEND_BUFFER};
+use runewire_core::packet::{ServerPacket, Side};
+use runewire_core::service::{ConnectionId, Transmit};
+
+use super::{Flush, Life, Network, Pause, consume};
+use crate::log;
+
+/// An outbox this full is worth a write of its own.
+const ENOUGH_TO_WRITE: usize = 16 * 1024;
+
+/// Room to encode in, and for the recipients that need another layout.
+pub(super) struct Scratch {
+    buffer: Vec<u8>,
+    postponed: Vec<ConnectionId>,
+    retried: Vec<ConnectionId>,
+}
+
+impl Scratch {
+    pub(super) fn new() -> Self {
+        Self { buffer: vec![0; SEND_BUFFER], postponed: Vec::new(), retried: Vec::new() }
+    }
+
+    fn taken() -> Self {
+        Self { buffer: Vec::new(), postponed: Vec::new(), retried: Vec::new() }
+    }
+}
+
+impl Network {
+    /// Sends a packet to one connection.
+    ///
+    /// Replies to the connection being handled go out at once, as does anything sent from a timer
+    /// or a worker's result. What one client causes another to be sent gathers for at most 25 ms.
+    /// A packet is never skipped: if it cannot be written or has no room, the connection ends.
+    pub fn send<'a>(&mut self, id: ConnectionId, packet: impl Into<ServerPacket<'a>>) {
+        self.broadcast([id], packet);
+    }
+
+    /// Sends a packet to many connections, writing and compressing it once for each layout.
+    pub fn broadcast<'a>(
+        &mut self,
+        to: impl IntoIterator<Item = ConnectionId>,
+        packet: impl Into<ServerPacket<'a>>,
+    ) {
+        let packet = packet.into();
+        self.broadcast_with(to, |_| Some(packet));
+    }
+
+    /// The same, where the packet depends on the client's version. `None` sends those nothing.
+    pub fn broadcast_with<'a>(
+        &mut self,
+        to: impl IntoIterator<Item = ConnectionId>,
+        packet_for: impl Fn(Capabilities) -> Option<ServerPacket<'a>>,
+    ) {
+        let mut scratch = std::mem::replace(&mut self.scratch, Scratch::taken());
+        // A listener's panic in an earlier broadcast may have lost the buffer.
+        scratch.buffer.resize(SEND_BUFFER, 0);
+        let Scratch { buffer, postponed, retried } = &mut scratch;
+        self.send_first_layout(to.into_iter(), &packet_for, buffer, postponed);
+        while !postponed.is_empty() {
+            std::mem::swap(postponed, retried);
+            self.send_first_layout(retried.drain(..), &packet_for, buffer, postponed);
+        }
+        self.scratch = scratch;
+    }
+
+    /// Sends one whole packet that has no type, such as one with a private opcode.
+    pub fn send_frame(&mut self, id: ConnectionId, frame: &[u8]) {
+        let Some(layout) = self.layout(id) else { return };
+        let mut buffer = std::mem::take(&mut self.scratch.buffer);
+        match layout.encode_frame(frame, &mut buffer) {
+            Ok(encoded) => {
+                self.deliver(id, &encoded, log::wants_packets());
+                self.metrics.count_packets(Side::Server, frame, 1);
+            }
+            Err(error) => self.give_up(id, &error),
+        }
+        self.scratch.buffer = buffer;
+    }
+
+    /// Answers a status poll with this text, which goes out bare, and closes the connection.
+    pub fn answer_status_poll(&mut self, id: ConnectionId, text: &str) {
+        if let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open) {
+            client.outbox.extend_from_slice(text.as_bytes());
+            client.outbox.extend_from_slice(&[0]);
+        }
+        self.close(id);
+    }
+
+    /// Serves the recipients that share the first one's layout, and postpones the others.
+    fn send_first_layout<'a>(
+        &mut self,
+        mut to: impl Iterator<Item = ConnectionId>,
+        packet_for: &dyn Fn(Capabilities) -> Option<ServerPacket<'a>>,
+        buffer: &mut [u8],
+        postponed: &mut Vec<ConnectionId>,
+    ) {
+        let Some((first, layout)) = to.find_map(|id| Some((id, self.layout(id)?))) else { return };
+        let encoded =
+            packet_for(layout.capabilities()).map(|packet| layout.encode(&packet, buffer));
+        let (is_logged, mut copies) = (log::wants_packets(), 0);
+        let mut serve = |id| match (self.layout(id), &encoded) {
+            (Some(other), _) if other != layout => postponed.push(id),
+            (Some(_), Some(Ok(encoded))) => {
+                self.deliver(id, encoded, is_logged);
+                copies += 1;
+            }
+            (Some(_), Some(Err(error))) => self.give_up(id, error),
+            _ => {}
+        };
+        serve(first);
+        to.for_each(serve);
+        if let Some(Ok(encoded)) = encoded {
+            self.metrics.count_packets(Side::Server, encoded.plain(), copies);
+        }
+    }
+
+    #[inline]
+    fn layout(&self, id: ConnectionId) -> Option<Layout> {
+        Some(self.connection(id)?.layout())
+    }
+
+    #[inline]
+    fn deliver(&mut self, id: ConnectionId, encoded: &Encoded<'_>, is_logged: bool) {
+        let Some(client) = self.clients.get_mut(id) else { return };
+        let start = client.outbox.len();
+        if start + encoded.wire().len() > self.limits.outbox_bytes.get() as usize {
+            return self.abort(id, "outbox full");
+        }
+        client.outbox.extend_from_slice(encoded.wire());
+        client.connection.forward(self.now, encoded, &mut client.outbox[start..]);
+        if client.pause == Pause::ForAnswer {
+            self.schedule.resume_at(self.now, client);
+        }
+        if self.actor.is_none_or(|actor| actor == id) || start >= ENOUGH_TO_WRITE {
+            self.schedule.flush_now(client);
+        } else {
+            self.schedule.flush_soon(self.now, client);
+        }
+        if is_logged {
+            log::packet(id, Side::Server, encoded.plain());
+        }
+    }
+
+    #[cold]
+    fn give_up(&mut self, id: ConnectionId, error: &dyn std::error::Error) {
+        self.explain_refusal(id, "the game sent a packet that cannot be written", Some(&error));
+        self.dismiss(id);
+    }
+
+    pub(crate) fn transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {
+        let Some(client) = self.clients.get_mut(id) else { return Transmit::Close };
+        let count = client.outbox.len().min(out.len());
+        if count > 0 {
+            out[..count].copy_from_slice(&client.outbox[..count]);
+            consume(&mut client.outbox, count);
+            client.stalled_since = None;
+            return Transmit::Bytes(count);
+        }
+        if client.life != Life::Open {
+            return Transmit::Close;
+        }
+        client.flush = Flush::Idle;
+        Transmit::Idle
+    }
+}

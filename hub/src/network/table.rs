@@ -1,0 +1,98 @@
+//! The open connections, by id and by address.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::net::{IpAddr, Ipv6Addr};
+
+use runewire_core::service::{ConnectionId, Peer};
+
+use super::Client;
+use crate::Limits;
+
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    slots: Vec<Option<Client>>,
+    free: Vec<u32>,
+    opened: u32,
+    per_address: HashMap<IpAddr, u32>,
+}
+
+impl Table {
+    #[inline]
+    pub(crate) fn get(&self, id: ConnectionId) -> Option<&Client> {
+        self.slots.get(id.slot())?.as_ref().filter(|client| client.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Client> {
+        self.slots.get_mut(id.slot())?.as_mut().filter(|client| client.id == id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Client> {
+        self.slots.iter().flatten()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Client> {
+        self.slots.iter_mut().flatten()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub(crate) fn insert(&mut self, make: impl FnOnce(ConnectionId) -> Client) -> ConnectionId {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        self.opened = self.opened.wrapping_add(1);
+        let id = ConnectionId::new(slot, self.opened);
+        self.slots[id.slot()] = Some(make(id));
+        id
+    }
+
+    pub(crate) fn remove(&mut self, id: ConnectionId) -> Option<Client> {
+        self.uncount(id);
+        let client = self.slots.get_mut(id.slot())?.take_if(|client| client.id == id)?;
+        self.free.push(id.slot() as u32);
+        Some(client)
+    }
+
+    /// Records who a connection is, and says whether its address has room for it.
+    pub(crate) fn identify(&mut self, id: ConnectionId, peer: Peer, limits: &Limits) -> bool {
+        self.uncount(id);
+        let address = counted_address(peer, limits);
+        if let Some(client) = self.get_mut(id) {
+            (client.peer, client.counted_as) = (peer, address);
+        } else {
+            return true;
+        }
+        address.is_none_or(|address| {
+            let count = self.per_address.entry(address).or_default();
+            *count += 1;
+            *count <= limits.per_address.get()
+        })
+    }
+
+    fn uncount(&mut self, id: ConnectionId) {
+        let Some(address) = self.get_mut(id).and_then(|client| client.counted_as.take()) else {
+            return;
+        };
+        if let Entry::Occupied(mut count) = self.per_address.entry(address) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
+    }
+}
+
+fn counted_address(peer: Peer, limits: &Limits) -> Option<IpAddr> {
+    match peer.remote.ip().to_canonical() {
+        _ if peer.awaiting_proxy => None,
+        address if address.is_loopback() && limits.exempt_loopback => None,
+        // One subscriber has a whole /64.
+        IpAddr::V6(address) => Some(Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()),
+        address => Some(address),
+    }
+}

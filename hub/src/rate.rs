@@ -1,0 +1,104 @@
+//! Rate limits, as one moment each: when a spender will be out of debt.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use runewire_core::Instant;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rate {
+    cost: Duration,
+    credit: Duration,
+}
+
+impl Rate {
+    pub(crate) fn new(count: NonZeroU32, per: Duration, burst: NonZeroU32) -> Self {
+        let cost = per / count.get();
+        Self { cost, credit: cost.saturating_mul(burst.get() - 1) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Debt {
+    paid_at: Instant,
+}
+
+impl Debt {
+    pub(crate) fn spend(&mut self, now: Instant, rate: Rate, count: u32) {
+        self.paid_at = self.paid_at.max(now) + rate.cost.saturating_mul(count);
+    }
+
+    /// When there will be credit again, if there is none now.
+    pub(crate) fn blocked_until(self, now: Instant, rate: Rate) -> Option<Instant> {
+        Some(self.paid_at - rate.credit).filter(|until| now < *until)
+    }
+
+    pub(crate) fn try_spend(&mut self, now: Instant, rate: Rate) -> bool {
+        let has_credit = self.blocked_until(now, rate).is_none();
+        if has_credit {
+            self.spend(now, rate, 1);
+        }
+        has_credit
+    }
+}
+
+/// Limits how often each address does something, such as trying a password.
+#[derive(Debug)]
+pub struct Quota {
+    rate: Rate,
+    debts: HashMap<IpAddr, Debt>,
+    prune_at: usize,
+}
+
+impl Quota {
+    /// Allows `count` at once, and that many again over each `period`.
+    pub fn new(count: NonZeroU32, period: Duration) -> Self {
+        Self { rate: Rate::new(count, period, count), debts: HashMap::new(), prune_at: 0 }
+    }
+
+    /// Takes one from the address's share, if there is one left.
+    pub fn take(&mut self, now: Instant, address: IpAddr) -> bool {
+        if self.debts.len() >= self.prune_at {
+            self.debts.retain(|_, debt| debt.paid_at > now);
+            self.prune_at = 2 * self.debts.len() + 64;
+        }
+        self.debts.entry(address).or_default().try_spend(now, self.rate)
+    }
+
+    /// Returns one that was taken and not used.
+    pub fn give_back(&mut self, address: IpAddr) {
+        if let Some(debt) = self.debts.get_mut(&address) {
+            debt.paid_at = debt.paid_at - self.rate.cost;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    const MINUTE: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn a_share_refills_evenly() {
+        let mut quota = Quota::new(NonZeroU32::new(3).unwrap(), MINUTE);
+        let (start, address) = (Instant::START, Ipv4Addr::new(203, 0, 113, 1).into());
+        assert_eq!([(); 4].map(|()| quota.take(start, address)), [true, true, true, false]);
+        assert_eq!([(); 2].map(|()| quota.take(start + MINUTE / 3, address)), [true, false]);
+        quota.give_back(address);
+        assert!(quota.take(start + MINUTE / 3, address));
+    }
+
+    #[test]
+    fn addresses_that_owe_nothing_are_forgotten() {
+        let mut quota = Quota::new(NonZeroU32::MIN, MINUTE);
+        for turn in 0..10_000 {
+            assert!(quota.take(Instant::START + MINUTE * turn, Ipv4Addr::from_bits(turn).into()));
+        }
+        assert!(quota.debts.len() < 100);
+    }
+}
