@@ -74,6 +74,7 @@ impl Default for Config {
 
 /// What [`Connection::receive`] found at the start of its input.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "there is no allocator to box a packet with")]
 pub enum Received<'b> {
     /// Not a whole frame yet.
     Incomplete,
@@ -94,6 +95,7 @@ pub enum Received<'b> {
 /// What one frame means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "there is no allocator to box a packet with")]
 pub enum Event<'b> {
     /// The connection's opening.
     Seed(Seed),
