@@ -35,10 +35,12 @@ pub(super) fn in_sight(column_at: impl Fn(Point, &mut Column), from: Point, to: 
     };
     let is_ceiling = |solid: &Solid| hand < solid.base && solid.base <= thing;
     let is_wall = |solid: &Solid| solid.base <= hand && hand < solid.top();
+    // A player can stoop under a floor above the waist, as at the head of a cellar stair.
+    let waist = feet + PLAYER_HEIGHT / 2;
     // A wall on the thing's own tile is what it hangs on, unless it is the wall of another storey.
     let is_lid = |solid: &Solid| {
         let is_floor = solid.shape.is_floor() || solid.corners.is_some();
-        thing < solid.base && solid.base <= if is_floor { hand } else { feet }
+        thing < solid.base && solid.base <= if is_floor { waist } else { feet }
     };
     if any_at(from, &is_ceiling) || any_at(to, &|solid| is_ceiling(solid) || is_lid(solid)) {
         return false;

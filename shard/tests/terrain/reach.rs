@@ -16,6 +16,7 @@ fn an_item_lands_on_the_surface_beneath_it_and_stays_in_reach() {
         (0, 7, 20, 0),
         (20, 7, 0, 20),
         (20, 5, 20, 0),
+        (10, 7, 0, 0),
         (0, 4, 5, 2),
         (0, 3, -128, 4),
     ] {
