@@ -93,6 +93,8 @@ impl ClientFiles {
     fn fill(&self, scene: Scene<'_>, tile: Point, column: &mut Column) {
         let Some(Map { land, statics }) = self.map(scene.facet) else { return };
         let Some(cell) = land.cell(tile.x, tile.y) else { return };
+        // Looked up before the land is used, so that both wait for memory at once.
+        let statics = statics.at(land.locate(tile.x, tile.y));
         let kind = self.tiles.land(cell.id);
         if !kind.void {
             let corner = |east, south| match land.cell(tile.x + east, tile.y + south) {
@@ -103,7 +105,7 @@ impl ClientFiles {
             let corners = Corners([cell.z, corner(1, 0), corner(1, 1), corner(0, 1)]);
             column.push(Solid::land(corners, kind.impassable));
         }
-        column.extend(statics.at(land.locate(tile.x, tile.y)));
+        statics.for_each(|solid| column.push(solid));
         scene.items.each_at(scene.facet, tile.x, tile.y, &mut |graphic, z| {
             let shape = self.tiles.loose_shape(graphic).filter(|shape| shape.is_solid());
             column.extend(shape.map(|shape| Solid::placed(shape, z)));

@@ -1,7 +1,5 @@
 //! The fixed things on a facet, from `staidxN.mul` and `staticsN.mul`.
 
-use std::ops::Range;
-
 use bytes::Buf;
 use runewire_core::wire::Graphic;
 use rustc_hash::FxHashMap;
@@ -19,8 +17,16 @@ const MOST_IN_A_BLOCK: usize = 1024;
 
 /// The solid statics alone, sorted by cell within each block.
 pub(super) struct Statics {
-    blocks: Vec<Range<u32>>,
+    blocks: Vec<Block>,
     solids: Vec<Static>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Block {
+    /// A bit for each cell that has a solid. Most have none, and so cost no further cache miss.
+    occupied: u64,
+    start: u32,
+    end: u32,
 }
 
 struct Static {
@@ -41,14 +47,14 @@ impl Statics {
         if let Some(excess) = index.index().skip(count).position(|entry| entry.is_some()) {
             return Err(index.blame(Fault::BlockOffMap(count + excess)));
         }
-        let mut statics = Self { blocks: vec![0..0; count], solids: Vec::new() };
+        let mut statics = Self { blocks: vec![Block::default(); count], solids: Vec::new() };
         // Blocks may share their records. Any other overlap could fill memory from a small file.
         let mut parsed = FxHashMap::default();
         let mut unread = data.bytes.len();
         for (block, entry) in index.index().enumerate() {
             let Some((offset, length)) = entry else { continue };
             if let Some(&twin) = parsed.get(&(offset, length)) {
-                statics.blocks[block] = Range::clone(&statics.blocks[twin]);
+                statics.blocks[block] = statics.blocks[twin];
                 continue;
             }
             if length % RECORD != 0 {
@@ -83,14 +89,16 @@ impl Statics {
             }
         }
         self.solids[start..].sort_by_key(|solid| solid.cell);
-        self.blocks[block] = start as u32..self.solids.len() as u32;
+        let occupied = self.solids[start..].iter().fold(0, |bits, solid| bits | 1 << solid.cell);
+        self.blocks[block] = Block { occupied, start: start as u32, end: self.solids.len() as u32 };
         Ok(())
     }
 
     /// The solids on a tile of the map, in file order.
     pub(super) fn at(&self, Address { block, cell }: Address) -> impl Iterator<Item = Solid> {
-        let Range { start, end } = self.blocks[block];
-        let block = &self.solids[start as usize..end as usize];
+        let Block { occupied, start, end } = self.blocks[block];
+        let is_empty = occupied & 1 << cell == 0;
+        let block = if is_empty { &[] } else { &self.solids[start as usize..end as usize] };
         block[block.partition_point(|solid| solid.cell < cell)..]
             .iter()
             .take_while(move |solid| solid.cell == cell)
