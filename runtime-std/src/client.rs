@@ -10,8 +10,9 @@ use runewire_core::service::{Closed, ConnectionId, LINGER, MAX_READ, Service, Tr
 
 use crate::state::{Connection, Connections, Shared, Sleepers, State};
 
-/// A reader runs the whole service. Only the pages that it touches take memory.
-pub(crate) const READER_STACK: usize = 512 * 1024;
+/// A reader runs the whole service. Only the pages that it touches take memory. Unoptimised, zlib
+/// alone needs over 256 KiB.
+pub(crate) const READER_STACK: usize = if cfg!(debug_assertions) { 1024 } else { 512 } * 1024;
 /// A writer calls nothing but `poll_transmit`.
 const WRITER_STACK: usize = 128 * 1024;
 const WRITE_BUFFER: usize = 8 * 1024;

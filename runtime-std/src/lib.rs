@@ -2,7 +2,10 @@
 //!
 //! Each client has a reader thread and a writer thread, which share one descriptor. The service is
 //! behind one mutex that is never held across a blocking call. It runs on the readers, whose stacks
-//! are 512 KiB, and on the thread that calls [`Server::run`].
+//! are 512 KiB (twice that in a debug build), and on the thread that calls [`Server::run`].
+//!
+//! Under a limit on address space, such as `ulimit -v`, set `MALLOC_ARENA_MAX=2`. Otherwise glibc
+//! reserves 64 MiB for each of many arenas, which can take the room that the listener leaves free.
 //!
 //! ```no_run
 //! # fn serve(service: impl runewire_core::service::Service + Send) -> std::io::Result<()> {

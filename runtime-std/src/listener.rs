@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
+use memmap2::MmapMut;
 use runewire_core::service::{Peer, Service};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
@@ -12,6 +13,8 @@ use crate::state::{Shared, Sleepers};
 
 const BACK_OFF: Duration = Duration::from_millis(100);
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
+/// Address space to leave for the service.
+const HEADROOM: usize = 8 << 20;
 /// Nothing interrupts a blocking `accept` on every system, so the wait for a client is kept short.
 const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 
@@ -45,13 +48,22 @@ pub(crate) fn accept_all<'a, S: Service + Send>(
 }
 
 fn accept(listener: &TcpListener) -> io::Result<(TcpStream, Peer)> {
-    poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&STOP_CHECK))?;
+    if poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&STOP_CHECK))? == 0 {
+        return Err(ErrorKind::WouldBlock.into());
+    }
+    check_headroom()?;
     let (socket, remote) = listener.accept()?;
     // Some systems pass the listener's mode on.
     socket.set_nonblocking(false)?;
     socket.set_nodelay(true)?;
     let peer = Peer::new(remote, socket.local_addr()?);
     Ok((socket, peer))
+}
+
+/// Stacks that took the last of a limited address space would make the next allocation abort the
+/// process. This asks the system, since the allocator could answer from space it already holds.
+fn check_headroom() -> io::Result<()> {
+    MmapMut::map_anon(HEADROOM).map(drop)
 }
 
 fn open<S: Service>(shared: &Shared<S>, socket: TcpStream, peer: Peer) -> Option<Client<'_, S>> {

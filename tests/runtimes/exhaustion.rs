@@ -1,4 +1,4 @@
-//! Running out of descriptors, in a child process that has a low limit.
+//! Running out of descriptors or memory, in a child process that has a low limit.
 
 use std::env;
 use std::io::{self, BufRead, BufReader, Read};
@@ -21,12 +21,13 @@ fn limited_server() {
     io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }
 
-fn exhaust_and_recover(runtime: Runtime) {
+fn recovers_from(limit: &str, crowd: usize, runtime: Runtime) {
     let arguments = "--exact exhaustion::limited_server --ignored --nocapture";
     let mut child = Command::new("sh")
-        .args(["-c", &format!("ulimit -n 32 && exec \"$0\" {arguments}")])
+        .args(["-c", &format!("ulimit {limit} && exec \"$0\" {arguments}")])
         .arg(env::current_exe().unwrap())
         .env("RUNEWIRE_TEST_RUNTIME", format!("{runtime:?}"))
+        .env("MALLOC_ARENA_MAX", "2")
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
@@ -37,7 +38,7 @@ fn exhaust_and_recover(runtime: Runtime) {
 
     let mut early = dial(address);
     round_trip(&mut early);
-    let crowd = Vec::from_iter((0..40).map(|_| dial(address)));
+    let crowd = Vec::from_iter((0..crowd).map(|_| dial(address)));
     assert!(log.next().unwrap().contains(WARNING));
     round_trip(&mut early);
     drop(crowd);
@@ -50,6 +51,12 @@ fn exhaust_and_recover(runtime: Runtime) {
 
 on_every_runtime! {
     fn the_listener_recovers_from_running_out_of_descriptors(runtime: Runtime) {
-        exhaust_and_recover(runtime);
+        recovers_from("-n 32", 40, runtime);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn std_recovers_from_running_out_of_room_for_threads() {
+    recovers_from("-v 200000", 140, Runtime::Std);
 }

@@ -1,6 +1,6 @@
 //! Bytes in and out: order, back-pressure and fairness.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::net::Shutdown;
 use std::thread;
 
@@ -114,13 +114,21 @@ fn smol_hears_input_in_the_middle_of_a_broadcast() {
     let mut clients = Vec::from_iter((0..CROWD).map(|_| server.connect()));
     server.act(|script| {
         script.on_input = Some(|script, index, _| {
-            let served = script.connections.iter().filter(|it| it.transmitted > 0).count();
-            script.send(index, &[served as u8]);
+            let waiting = script.connections.iter().any(|it| !it.unsent.is_empty());
+            script.send(index, &[waiting.into()]);
         });
-        (1..CROWD).for_each(|index| script.send(index, b"news"));
-        clients[0].write_all(b"?").unwrap();
     });
-    let mut served = [0];
-    io::Read::read_exact(&mut clients[0], &mut served).unwrap();
-    assert!(usize::from(served[0]) < CROWD - 1, "the input waited for the whole broadcast");
+    // The reactor's own thread may bring the news late, so one broadcast proves nothing.
+    let heard_in_time = (0..50).any(|_| {
+        let mut asker = clients[0].try_clone().unwrap();
+        server.act(|script| {
+            (1..CROWD).for_each(|index| script.send(index, b"news"));
+            script.on_transmit = Some(Box::new(move || asker.write_all(b"?").unwrap()));
+        });
+        clients[1..].iter_mut().for_each(|client| expect(client, b"news"));
+        let mut others_were_waiting = [0];
+        clients[0].read_exact(&mut others_were_waiting).unwrap();
+        others_were_waiting == [1]
+    });
+    assert!(heard_in_time, "input always waited for the whole broadcast");
 }

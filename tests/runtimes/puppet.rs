@@ -32,6 +32,8 @@ pub(crate) struct Script {
     pub(crate) connections: Vec<Connection>,
     pub(crate) outputs: VecDeque<Output>,
     pub(crate) on_input: Option<Reaction>,
+    /// Runs in the next `poll_transmit`.
+    pub(crate) on_transmit: Option<Box<dyn FnOnce() + Send>>,
     pub(crate) refusing: bool,
     /// Sends "+" and "-" to the first connection as others open and close.
     pub(crate) announces_comings_and_goings: bool,
@@ -171,6 +173,9 @@ impl Service for Puppet {
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {
         let mut script = self.script();
         let index = script.index(id);
+        if let Some(interrupt) = script.on_transmit.take() {
+            interrupt();
+        }
         let connection = &mut script.connections[index];
         assert!(out.len() >= MIN_WRITE);
         assert!(!connection.gave_close, "more was asked for after the close");
