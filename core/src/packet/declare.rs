@@ -54,20 +54,20 @@ macro_rules! records {
     (by_hand $(#[$doc:meta])* pub struct $name:ident $(<$lt:lifetime>)? { $($body:tt)* }
         $($more:tt)*
     ) => {
-        record!(struct [$(#[$doc])*] $name [$($lt)?] { $($body)* });
+        record!(struct [$(#[$doc])*] $name [$($lt)?] [settle] { $($body)* });
         records!($($more)*);
     };
     ($(#[$doc:meta])* pub struct $name:ident $(<$lt:lifetime>)? { $($body:tt)* }
         $($more:tt)*
     ) => {
-        record!(struct [$(#[$doc])*] $name [$($lt)?] { $($body)* });
+        record!(struct [$(#[$doc])*] $name [$($lt)?] [] { $($body)* });
         record!(wire $name [$($lt)?] { $($body)* });
         records!($($more)*);
     };
 }
 
 macro_rules! record {
-    (struct [$($doc:tt)*] $name:ident [$($lt:lifetime)?] {
+    (struct [$($doc:tt)*] $name:ident [$($lt:lifetime)?] [$($settle:ident)?] {
         $(pad $lead:tt,)?
         $($(#[$field_doc:meta])* pub $field:ident: $type:ty $(as $as:ty)? $(where $gate:ident)?
             $(= $default:expr)?, $(pad $pad:tt,)?)*
@@ -88,6 +88,19 @@ macro_rules! record {
         impl $(<$lt>)? serde::Serialize for $name $(<$lt>)? {
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                 serialize!(to, $name, $($field: self.$field,)* $($shown: self.$shown(),)*)
+            }
+        }
+
+        #[cfg(feature = "samples")]
+        #[allow(unused_mut, unused_variables)]
+        impl<'a> Sample<'a> for $name $(<$lt>)? {
+            fn sample(source: &mut impl Source<'a>) -> Self {
+                let mut value = Self::default();
+                $(if true $(&& source.capabilities().has(Capability::$gate))? {
+                    value.$field = <$type as Sample<'a $(, $as)?>>::sample(source);
+                })*
+                $($crate::packet::sample::Settle::$settle(&mut value, source);)?
+                value
             }
         }
     };
@@ -194,6 +207,23 @@ macro_rules! commands {
                     Self::Unknown { bytes, .. } => writer.bytes(bytes.0),
                 }
                 Ok(())
+            }
+        }
+
+        #[cfg(feature = "samples")]
+        impl<'a> Sample<'a> for $name<'a> {
+            fn sample(source: &mut impl Source<'a>) -> Self {
+                use $crate::wire::codec::sample::{any, such_that};
+                let known: &[$int] = &[$($code,)*];
+                match known.get(source.below(known.len() + 1)) {
+                    $(Some($code) => Self::$variant $({
+                        $($field: <$type as Sample<'a $(, $as)?>>::sample(source),)*
+                    })?,)*
+                    _ => Self::Unknown {
+                        code: such_that(source, |code| !known.contains(code)),
+                        bytes: any(source),
+                    },
+                }
             }
         }
 

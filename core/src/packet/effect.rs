@@ -94,7 +94,7 @@ packets! {
         /// The icon.
         pub icon: BuffIcon,
         /// What it stands for; none removes it.
-        pub effects: List<'a, BuffEffect<'a>> as Counted<u16>,
+        pub effects: List<'a, BuffEffect<'a>> as EffectsOrRemoval,
         shows count,
     }
 }
@@ -184,6 +184,21 @@ impl<'a> Wire<'a> for BuffArguments<'a> {
         put!(writer, title as Terminated<WideLe>, description as Terminated<WideLe>);
         writer.u16(1);
         put!(writer, extra as Terminated<WideLe>);
+        Ok(())
+    }
+}
+
+/// A counted list, and four spare bytes if it is empty, as ServUO and ModernUO write them.
+pub(super) struct EffectsOrRemoval;
+
+impl<'a> Wire<'a, EffectsOrRemoval> for List<'a, BuffEffect<'a>> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        <Self as Wire<Counted<u16>>>::read(reader)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        <Self as Wire<Counted<u16>>>::write(self, writer)?;
+        writer.zeros(if self.is_empty() { 4 } else { 0 });
         Ok(())
     }
 }

@@ -53,25 +53,28 @@ impl Framing {
         Self { old: length, gate: Capability::ENHANCED, new: length }
     }
 
-    const fn of(packet: Option<&Descriptor>) -> Option<Self> {
-        let Some(packet) = packet else { return None };
-        Some(match packet.size {
+    const fn of(size: Size) -> Self {
+        match size {
             Size::Known { base, extra, gate } => Self { old: base, gate, new: base + extra },
             Size::Varies => Self::always(V),
-        })
+        }
     }
 }
 
 const fn framing(side: Side) -> [Framing; 256] {
     let (own, other) = (&TYPED[side as usize], &TYPED[1 - side as usize]);
-    let (mut table, mut opcode) = ([Framing::always(NO); 256], 0);
-    while opcode < table.len() {
+    let (mut table, mut next) = ([Framing::always(NO); 256], 0);
+    while next < table.len() {
         // Clients frame both directions by one table, so the other side's packet gives a length too.
-        table[opcode] = match (Framing::of(own[opcode]), Framing::of(other[opcode])) {
-            (Some(typed), _) | (None, Some(typed)) => typed,
-            (None, None) => Framing::always(untyped(opcode as u8)),
-        };
-        opcode += 1;
+        if let (Some(packet), _) | (None, Some(packet)) = (own[next], other[next]) {
+            table[next] = Framing::of(packet.size);
+        }
+        if next < UNTYPED.len() {
+            let (opcode, length) = UNTYPED[next];
+            assert!(own[opcode as usize].is_none(), "an opcode with a type is listed as untyped");
+            table[opcode as usize] = Framing::always(length);
+        }
+        next += 1;
     }
     // Opcodes that meant something else to older clients.
     table[0x0B] = Framing { old: 266, gate: Capability::DAMAGE_PACKET, new: 7 };
@@ -89,25 +92,15 @@ const V: u16 = u16::MAX;
 /// Not in use.
 const NO: u16 = 0;
 
-const fn untyped(opcode: u8) -> u16 {
-    #[rustfmt::skip]
-    const LENGTHS: [u16; 256] = [
-    /* 00 */ 106,   5,   7,   V,   2,   5,   5,   7,  15,   5,  11,   7,   V,   3,   V,  61,
-    /* 10 */ 215,   V,   V,  10,   6,   9,   V,   V,   V,   V,   V,  37,   V,   5,   4,   8,
-    /* 20 */  19,   8,   3,  26,   9,  21,   5,   2,   5,   1,   5,   2,   2,  17,  15,  10,
-    /* 30 */   5,   V,   2,   2,  10, 653,   V,   8,   7,   9,   V,   V,   V,   2,  37,   V,
-    /* 40 */ 201,   V,   V, 553, 713,   5,   V,  11,  73,  93,   5,   9,   V,   V,   6,   2,
-    /* 50 */   V,   V,   V,   2,  12,   1,  11, 110, 106,   V,   V,   4,   2,  73,   V,  49,
-    /* 60 */   5,   9,  15,  13,   1,   4,   V,  21,   V,   V,   3,   9,  19,   3,  14,   V,
-    /* 70 */  28,   V,   5,   2,   V,  35,  16,  17,   V,   9,   V,   2,   V,  13,   2,   V,
-    /* 80 */  62,   V,   2,  39,  69,   2,   V,   V,  66,   V,   V,   V,  11,   V,   V,   V,
-    /* 90 */  19,  65,   V,  99,   V,   9,   V,   2,   V,  30,   V, 258, 309,  51,   V,   V,
-    /* A0 */   3,   9,   9,   9, 149,   V,   V,   4,   V,   V,   5,   V,   V,   V,   V,  13,
-    /* B0 */   V,   V,   V,   V,   V,  64,   9,   V,   V,   5,  10,   9,   3,   V,   V,   V,
-    /* C0 */  36,   V,   V,   V,   6, 203,   1,  49,   2,   6,   6,   7,   V,   1,   V,  78,
-    /* D0 */   V,   2,  25,   V,   V,   9,   V,   V,   V, 268,   V,   V,   9,   V,   V,   V,
-    /* E0 */   V,   V,  10,   V,   V,   V,   5,  12,  13,  75,   3,   V,   V,   V,  10,  21,
-    /* F0 */   V,   9,  25,  26,   V,  21,   V,   V, 106,   V,   1,   2,   V,   2,   V,   V,
-    ];
-    LENGTHS[opcode as usize]
-}
+/// Opcodes with no type here: those of the game masters' client, of Kingdom Reborn, and retired ones.
+#[rustfmt::skip]
+const UNTYPED: &[(u8, u16)] = &[
+    (0x04, 2), (0x0A, 11), (0x0D, 3), (0x0F, 61), (0x10, 215), (0x14, 6), (0x1E, 4), (0x1F, 8),
+    (0x26, 5), (0x2A, 5), (0x30, 5), (0x32, 2), (0x33, 2), (0x35, 653), (0x37, 8), (0x3D, 2),
+    (0x3E, 37), (0x40, 201), (0x43, 553), (0x44, 713), (0x45, 5), (0x47, 11), (0x48, 73),
+    (0x49, 93), (0x4A, 5), (0x4B, 9), (0x51, V), (0x57, 110), (0x58, 106), (0x5C, 2), (0x5F, 49),
+    (0x60, 5), (0x61, 9), (0x62, 15), (0x63, 13), (0x64, 1), (0x67, 21), (0x6A, 3), (0x6B, 9),
+    (0x79, 9), (0x7E, 2), (0x84, 69), (0x8D, V), (0x9C, 309), (0x9D, 51), (0xBB, 9), (0xC5, 203),
+    (0xCD, 1), (0xCF, 78), (0xD0, V), (0xD5, 9), (0xDB, V), (0xE0, V), (0xE3, V), (0xE4, V),
+    (0xE7, 12), (0xE8, 13), (0xE9, 75), (0xEA, 3), (0xEE, 10),
+];

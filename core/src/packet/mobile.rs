@@ -104,7 +104,7 @@ packets! {
         /// The mobile.
         pub serial: Serial,
         /// Its name.
-        pub name: Text<'a> as Name,
+        pub name: Text<'a> as LastName,
     }
 
     Client 0x75 fixed "Asks to rename a pet."

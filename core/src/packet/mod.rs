@@ -24,6 +24,9 @@ mod table;
 mod descriptor;
 mod frame;
 mod lengths;
+#[cfg(feature = "samples")]
+#[doc(hidden)]
+pub mod sample;
 mod secrets;
 mod sides;
 
@@ -36,26 +39,35 @@ pub mod combat;
 pub mod container;
 pub mod creation;
 pub mod effect;
+pub mod encoded;
 pub mod extended;
+pub mod freeshard;
 pub mod gump;
+pub mod help;
 pub mod item;
+pub mod legacy;
 pub mod login;
+pub mod map;
 pub mod menu;
 pub mod mobile;
 pub mod movement;
+pub mod multi;
 pub mod party;
+pub mod prompt;
 pub mod skill;
 pub mod speech;
 pub mod status;
 pub mod system;
 pub mod target;
 pub mod tooltip;
+pub mod trade;
+pub mod vendor;
 pub mod world;
 
 pub use crate::wire::{Error, ErrorKind, Opcode};
 pub use descriptor::{Descriptor, Length, Side};
 pub use lengths::{descriptor_of, descriptors, length_of};
-pub use secrets::blank_secrets;
+pub use secrets::{Exposed, blank_secrets};
 pub use sides::{ClientPacket, ServerPacket};
 
 use crate::Capabilities;
@@ -90,6 +102,8 @@ mod sealed {
 /// What every module of declarations needs.
 mod prelude {
     pub(super) use super::{Descriptor, Side, frame, frame::Declared};
+    #[cfg(feature = "samples")]
+    pub(super) use crate::wire::codec::sample::{Sample, Source};
     pub(super) use crate::wire::{codec::*, *};
     pub(super) use crate::{Capabilities, Capability};
     pub(super) use core::net::Ipv4Addr;

@@ -1,10 +1,76 @@
 //! Keeping passwords and keys out of logs and recordings.
 
 use super::{
-    chat::{Before, Quoted},
+    ClientPacket, ServerPacket,
+    chat::{Before, ChatAction, Quoted},
+    freeshard::Query,
     prelude::*,
 };
 use core::ops::Range;
+
+/// The value of a [`Secret`], for a tool whose user has asked to see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exposed<'a> {
+    /// A password.
+    Text(Text<'a>),
+    /// A key.
+    Number(u32),
+    /// Something with a password inside.
+    Bytes(Bytes<'a>),
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Exposed<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(text) => text.serialize(to),
+            Self::Number(number) => number.serialize(to),
+            Self::Bytes(bytes) => bytes.serialize(to),
+        }
+    }
+}
+
+impl<'a> ClientPacket<'a> {
+    /// The name and value of each field that serializes as [`REDACTED`].
+    pub fn secrets(&self) -> impl Iterator<Item = (&'static str, Exposed<'a>)> + use<'a> {
+        let password = |password: Secret<_>| Some(("password", Exposed::Text(password.expose())));
+        let key = match self {
+            Self::GameLogin(login) => Some(("key", Exposed::Number(login.key.expose()))),
+            _ => None,
+        };
+        key.into_iter().chain(match self {
+            Self::AccountLogin(login) => password(login.password),
+            Self::GameLogin(login) => password(login.password),
+            Self::DeleteCharacter(delete) => password(delete.password),
+            Self::ChatText(chat) => match chat.action {
+                ChatAction::SetPassword { password: secret }
+                | ChatAction::Join { password: secret, .. }
+                | ChatAction::Create { password: secret, .. } => password(secret),
+                _ => None,
+            },
+            Self::ShardQuery(shard) => match shard.query {
+                Query::AdminLogin { password: secret, .. } => password(secret),
+                Query::AdminUpdateAccount { settings } => {
+                    Some(("settings", Exposed::Bytes(settings.expose())))
+                }
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+}
+
+impl<'a> ServerPacket<'a> {
+    /// The name and value of each field that serializes as [`REDACTED`].
+    pub fn secrets(&self) -> impl Iterator<Item = (&'static str, Exposed<'a>)> + use<'a> {
+        match self {
+            Self::ServerRedirect(redirect) => Some(("key", Exposed::Number(redirect.key.expose()))),
+            _ => None,
+        }
+        .into_iter()
+    }
+}
 
 /// Overwrites the passwords and keys in one packet from `side`, so that it can be logged or kept.
 ///
@@ -22,6 +88,8 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
     match (side, &*frame) {
         (Side::Client, [0x80, ..]) => blank(frame, 31..61),
         (Side::Client, [0x83, ..]) => blank(frame, 1..31),
+        // Kingdom Reborn's character creation, which has no type here.
+        (Side::Client, [0x8D, ..]) => blank(frame, 41..71),
         (Side::Client, [0x91, ..]) => {
             blank(frame, 1..5);
             blank(frame, 35..END);
@@ -34,6 +102,7 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
         // A second form of the account login, which has no type here.
         (Side::Client, [0xCF, ..]) => blank(frame, 31..END),
         (Side::Client, [0xF1, _, _, 0x02, ..]) => blank(frame, 34..END),
+        (Side::Client, [0xF1, _, _, 0x07, ..]) => blank(frame, 4..END),
         (Side::Server, [0x8C, ..]) => blank(frame, 7..END),
         _ => {}
     }

@@ -13,24 +13,33 @@ table! {
     chat::{OpenChat<'a>, ChatText<'a>}
     combat::{WarModeRequest, AttackRequest, DeathReply}
     creation::{CreateCharacter<'a>, CreateCharacterOld<'a>}
+    encoded::{EncodedRequest<'a>}
     extended::{ClientExtended<'a>}
+    freeshard::{AssistantRequest<'a>, AssistVersion<'a>, ShardQuery<'a>, LiveMapReply<'a>}
     gump::{GumpReply<'a>}
+    help::{HelpRequest, ObjectHelpRequest<'a>, TipRequest, ProfileRequest<'a>, OpenStore}
     item::{
         DoubleClick, SingleClick, PickUpItem, DropItem, WearItem, EquipMacro<'a>, UnequipMacro<'a>,
     }
+    legacy::{GroupRemove}
     login::{
         LoginSeed, AccountLogin<'a>, ServerSelect, GameLogin<'a>, VersionReply<'a>, Ping,
         LogoutRequest, Disconnect,
     }
+    map::{MapPinRequest}
     menu::{MenuReply}
     mobile::{NameRequest, RenameRequest<'a>}
     movement::{MoveRequest, ResyncRequest}
+    multi::{ShowHouseContents}
+    prompt::{UnicodePromptReply<'a>, AsciiPromptReply<'a>, TextEntryReply<'a>}
     skill::{SkillLock}
     speech::{UnicodeSpeech<'a>, AsciiSpeech<'a>}
     status::{StatusRequest}
-    system::{HardwareInfo<'a>, SystemInfo<'a>, ClientKind}
+    system::{HardwareInfo<'a>, SystemInfo<'a>, ClientKind, CrashReport<'a>}
     target::{TargetReply, DyeReply}
     tooltip::{TooltipRequest<'a>}
+    trade::{TradeRequest<'a>}
+    vendor::{BuyRequest<'a>, SellRequest<'a>}
     world::{ViewRangeRequest}
 }
 
@@ -49,15 +58,19 @@ table! {
     container::{OpenContainer, ContainerItem, ContainerContents<'a>, CorpseEquipment<'a>}
     effect::{Animation, NewAnimation, Effect, HuedEffect, ParticleEffect, Buff<'a>}
     extended::{ServerExtended<'a>}
+    freeshard::{AssistantReply<'a>, AssistVersionRequest}
     gump::{Gump<'a>, CompressedGump<'a>, SignGump<'a>}
+    help::{ObjectHelp<'a>, Scroll<'a>, Profile<'a>, OpenUrl<'a>, GmQueueCount, GmQueueEntry<'a>}
     item::{
         LiftRejected, DropRejected, DropAccepted, WornItem, DragEffect, WorldItem, WorldItems<'a>,
         WorldItemOld,
     }
+    legacy::{GodMode, Sequence, TripTime, UdpTripTime, TimeSync, Mahjong<'a>}
     login::{
         LoginRejected, ServerList<'a>, ServerRedirect, SupportedFeatures, VersionRequest,
         LoginDelay, Pong, LogoutReply,
     }
+    map::{MapDetails, FacetMapDetails, MapPin, QuestArrow, Waypoint<'a>, RemoveWaypoint}
     menu::{Menu<'a>}
     mobile::{
         MobileIncoming<'a>, MobileMoving, MobileIncomingExtended<'a>, MobileMovingExtended,
@@ -65,11 +78,15 @@ table! {
         PetWindow<'a>, Semivisible,
     }
     movement::{MoveAck, MoveReject, ForceStep, Pathfind, Follow}
+    multi::{HouseDesign<'a>, BoatMove<'a>}
+    prompt::{UnicodePrompt<'a>, AsciiPrompt<'a>, TextEntry<'a>}
     skill::{Skills<'a>}
     speech::{UnicodeMessage<'a>, AsciiMessage<'a>, LocalizedMessage<'a>, LocalizedAffix<'a>}
     status::{MobileStatus<'a>, Hits, Mana, Stamina, Vitals}
     target::{TargetRequest, MultiTargetRequest, DyeWindow}
     tooltip::{TooltipRevision, Tooltip<'a>}
+    trade::{Trade<'a>}
+    vendor::{BuyList<'a>, SellList<'a>, CloseVendor}
     world::{
         LoginConfirm, LoginComplete, ServerChange, ViewRange, RemoveEntity, GlobalLight,
         PersonalLight, SetSeason, SetTime, SetWeather, PlayMusic, PlaySound, InvalidMap,

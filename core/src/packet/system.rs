@@ -1,4 +1,4 @@
-//! What a client says about itself and its machine, and tools around the game.
+//! What a client says about itself and its machine.
 
 use super::prelude::*;
 
@@ -85,5 +85,34 @@ packets! {
         pub unknown: u16 = 1,
         /// 2 for Kingdom Reborn, 3 for the Enhanced Client.
         pub kind: u32,
+    }
+
+    Client 0xF4 variable "Reports that the client has crashed."
+    pub struct CrashReport<'a> {
+        /// The four parts of the client's version.
+        pub version: [u8; 4],
+        /// Where the player stood.
+        pub at: Point,
+        /// On which map.
+        pub facet: Facet,
+        /// The account's name.
+        pub account: Text<'a> as Padded<Narrow, 32>,
+        /// The character's name.
+        pub character: Text<'a> as Padded<Narrow, 32>,
+        /// The client's address.
+        pub address: Text<'a> as Padded<Narrow, 15>,
+        /// Servers ignore this.
+        pub unknown: u32,
+        /// The code of the exception.
+        pub exception: u32,
+        /// The name of the process.
+        pub process: Text<'a> as Padded<Narrow, 100>,
+        /// What went wrong.
+        pub report: Text<'a> as Padded<Narrow, 100>,
+        pad [0],
+        /// Where in the program.
+        pub offset: u32,
+        /// The return addresses on its stack.
+        pub stack: List<'a, u32> as Counted<u8>,
     }
 }

@@ -26,6 +26,15 @@ macro_rules! table {
                 }
             }
 
+            #[cfg(feature = "samples")]
+            pub(super) fn sample(opcode: Opcode, source: &mut impl sample::Source<'a>) -> Option<Self> {
+                use crate::wire::codec::sample::any;
+                match opcode {
+                    $($($flow::$name::OPCODE => Some(Self::$name(any(source))),)*)*
+                    _ => None,
+                }
+            }
+
             /// The first byte of the packet.
             #[inline]
             pub const fn opcode(&self) -> Opcode {

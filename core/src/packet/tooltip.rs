@@ -54,9 +54,6 @@ impl<'a> Wire<'a, ByteCounted> for Text<'a> {
 
     #[inline]
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-        let start = writer.offset();
-        writer.u16(0);
-        WideLe::encode(*self, writer)?;
-        u16::write_count(writer.offset() - start - 2, &mut writer.back_at(start))
+        writer.measured(|writer| WideLe::encode(*self, writer))
     }
 }

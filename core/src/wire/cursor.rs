@@ -185,6 +185,20 @@ impl<'o> Writer<'o> {
         Writer { out: self.out, offset, caps: self.caps }
     }
 
+    /// Puts what `body` writes, after two bytes that give its length.
+    #[inline]
+    pub(crate) fn measured(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let start = self.offset;
+        self.u16(0);
+        body(self)?;
+        let length = u16::try_from(self.offset - start - 2);
+        self.back_at(start).u16(length.map_err(|_| Error::new(ErrorKind::TooLong, start))?);
+        Ok(())
+    }
+
     /// Calls `field` invalid, unless `holds`.
     #[inline]
     pub(crate) fn check(&self, holds: bool, field: &'static &'static str) -> Result<(), Error> {

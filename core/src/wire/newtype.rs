@@ -72,6 +72,11 @@ macro_rules! transparent {
                 }
             }
 
+            #[cfg(feature = "samples")]
+            use $crate::wire::codec::sample::{Sample, Source, any, samples};
+            #[cfg(feature = "samples")]
+    samples!(for $name => |source| Self(any(source)););
+
             #[cfg(feature = "serde")]
             impl serde::Serialize for $name {
                 fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

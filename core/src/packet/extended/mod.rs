@@ -6,6 +6,9 @@ mod server;
 pub use client::ClientCommand;
 pub use server::{Attribute, EquipmentInfo, MapPatch, MobileExtra, Pose, ServerCommand};
 
+#[cfg(feature = "samples")]
+pub(super) use {client::Spellbook, server::UnlessAllOnes};
+
 use super::{ClientPacket, ServerPacket, prelude::*};
 
 packets! {

@@ -4,6 +4,8 @@
 //! declaration names after `as`: `Text<'a> as Padded<Narrow, 30>` uses `Wire<Padded<Narrow, 30>>`.
 
 mod lists;
+#[cfg(feature = "samples")]
+pub(crate) mod sample;
 mod scalars;
 mod strings;
 

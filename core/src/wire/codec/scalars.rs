@@ -58,24 +58,22 @@ converted! {
     bool as u32 => u32: |word| word != 0, u32::from;
     u16 as Repeated<2> => [u16; 2]: |[first, _]| first, |value| [value; 2];
     Ipv4Addr => u32: Ipv4Addr::from_bits, Ipv4Addr::to_bits;
-    Point => (u16, u16, i8): |(x, y, z)| Point { x, y, z }, |at| (at.x, at.y, at.z);
-    Point as WideZ => (u16, u16, i16):
-        |(x, y, z)| Point { x, y, z: z as i8 }, |at| (at.x, at.y, at.z.into());
+    Point => ((u16, u16), i8): |((x, y), z)| Point { x, y, z }, |at| ((at.x, at.y), at.z);
+    Point as WideZ => ((u16, u16), i16):
+        |((x, y), z)| Point { x, y, z: z as i8 }, |at| ((at.x, at.y), at.z.into());
 }
 
-impl<'a, Z: Wire<'a>> Wire<'a> for (u16, u16, Z) {
-    const SIZE: Size = Size::exactly(4).then(Z::SIZE);
+impl<'a, A: Wire<'a>, B: Wire<'a>> Wire<'a> for (A, B) {
+    const SIZE: Size = A::SIZE.then(B::SIZE);
 
     #[inline]
     fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-        Ok((reader.u16()?, reader.u16()?, Z::read(reader)?))
+        Ok((A::read(reader)?, B::read(reader)?))
     }
 
     #[inline]
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-        writer.u16(self.0);
-        writer.u16(self.1);
-        self.2.write(writer)
+        self.0.write(writer).and_then(|()| self.1.write(writer))
     }
 }
 

@@ -197,3 +197,16 @@ pub(crate) type Name = Padded<Narrow, 30>;
 
 /// A three-letter language code, such as `ENU`.
 pub(crate) type Language = Padded<Narrow, 4>;
+
+/// A name that ends a packet, whose padding some servers leave off.
+pub(crate) struct LastName;
+
+impl<'a> Wire<'a, LastName> for Text<'a> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        Ok(Narrow::decode(reader.at_most(30)).0)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        <Self as Wire<Name>>::write(self, writer)
+    }
+}
