@@ -36,6 +36,15 @@ pub(super) fn parse<'a, P: Declared<'a>>(bytes: &'a [u8], caps: Capabilities) ->
     P::read(&mut reader).map_err(|error| error.in_packet(opcode))
 }
 
+/// A function of its own for each packet, so that each stores only its own part of the enum.
+#[inline(never)]
+pub(super) fn parse_into<'a, P: Declared<'a>, Enum: From<P>>(
+    bytes: &'a [u8],
+    caps: Capabilities,
+) -> Result<Enum, Error> {
+    parse::<P>(bytes, caps).map(Enum::from)
+}
+
 fn skim<'a, P: Declared<'a>>(reader: &mut Reader<'a>) -> Option<Error> {
     // Only a fixed packet is blamed on a field, so no second copy of the others is compiled.
     let fixed = const { matches!(P::DESCRIPTOR.length(Capabilities::NONE), Length::Fixed(_)) };

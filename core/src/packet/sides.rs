@@ -4,7 +4,7 @@ use super::*;
 
 table! {
     /// Any packet that a client sends.
-    pub enum ClientPacket from Client, listed in CLIENT;
+    pub enum ClientPacket from Client, listed in CLIENT, mostly movement::MoveRequest;
 
     action::{ActionRequest<'a>}
     board::{BoardRequest<'a>}
@@ -45,7 +45,7 @@ table! {
 
 table! {
     /// Any packet that a server sends.
-    pub enum ServerPacket from Server, listed in SERVER;
+    pub enum ServerPacket from Server, listed in SERVER, mostly mobile::MobileMoving;
 
     board::{BoardReply<'a>}
     book::{BookHeader<'a>, BookHeaderOld<'a>, BookPages<'a>}

@@ -1,8 +1,10 @@
 //! The macro that gathers the packets of one side into an enum.
 
 /// Makes the enum, and implements `Packet` for it and for each packet listed.
+/// `mostly` names the commonest packet, which is parsed without a call.
 macro_rules! table {
-    ($(#[$doc:meta])* pub enum $enum:ident from $side:ident, listed in $list:ident;
+    ($(#[$doc:meta])* pub enum $enum:ident from $side:ident, listed in $list:ident,
+        mostly $common_flow:ident::$common:ident;
         $($flow:ident::{$($name:ident $(<$lt:lifetime>)?),* $(,)?})*
     ) => {
         $(#[$doc])*
@@ -17,10 +19,19 @@ macro_rules! table {
 
         impl<'a> $enum<'a> {
             /// Reads and checks one whole packet, opcode included.
+            #[inline]
             pub fn try_parse(bytes: &'a [u8], caps: Capabilities) -> Result<Self, Error> {
+                // Inlined, this test merges with the caller's own `match`.
+                if bytes.first() == Some(&$common_flow::$common::OPCODE.0) {
+                    return frame::parse(bytes, caps).map(Self::$common);
+                }
+                Self::parse_any(bytes, caps)
+            }
+
+            fn parse_any(bytes: &'a [u8], caps: Capabilities) -> Result<Self, Error> {
                 match bytes.first().copied().map(Opcode) {
                     $($(Some($flow::$name::OPCODE) => {
-                        frame::parse(bytes, caps).map(Self::$name)
+                        frame::parse_into::<$flow::$name, Self>(bytes, caps)
                     })*)*
                     _ => Err(frame::unknown(bytes)),
                 }

@@ -1,6 +1,9 @@
 //! Text in any of the wire's encodings.
 
-use core::fmt::{self, Write};
+use core::{
+    fmt::{self, Write},
+    iter::from_fn,
+};
 use yore::code_pages::CP1252;
 
 /// Text borrowed from a packet or from a `&str`.
@@ -78,6 +81,24 @@ impl Iterator for Chars<'_> {
             Encoded::WideLe(units) => next_utf16(units, u16::from_le_bytes),
         }
     }
+
+    /// Looks at the encoding once, not for every character.
+    #[inline]
+    fn fold<B, F: FnMut(B, char) -> B>(self, start: B, step: F) -> B {
+        match self.0.0 {
+            Encoded::Str(text) => text.chars().fold(start, step),
+            Encoded::Narrow(bytes) => {
+                bytes.iter().map(|&byte| CP1252.decode_byte(byte)).fold(start, step)
+            }
+            Encoded::Utf8(mut bytes) => from_fn(|| next_utf8(&mut bytes)).fold(start, step),
+            Encoded::Wide(mut units) => {
+                from_fn(|| next_utf16(&mut units, u16::from_be_bytes)).fold(start, step)
+            }
+            Encoded::WideLe(mut units) => {
+                from_fn(|| next_utf16(&mut units, u16::from_le_bytes)).fold(start, step)
+            }
+        }
+    }
 }
 
 #[inline]
@@ -96,6 +117,11 @@ fn next_utf8(bytes: &mut &[u8]) -> Option<char> {
 
 #[inline]
 fn next_utf16(units: &mut &[[u8; 2]], order: impl Fn([u8; 2]) -> u16) -> Option<char> {
+    if let Some(alone) = char::from_u32(order(*units.first()?).into()) {
+        *units = &units[1..];
+        return Some(alone);
+    }
+    core::hint::cold_path();
     let first = char::decode_utf16(units.iter().map(|&unit| order(unit))).next()?;
     let first = first.unwrap_or(char::REPLACEMENT_CHARACTER);
     *units = &units[first.len_utf16()..];
