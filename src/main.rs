@@ -1,5 +1,9 @@
 //! The `runewire` command: arguments and wiring, with a module for each subcommand.
 
+mod decode;
+mod inspect;
+mod packets;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -16,10 +20,15 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    Decode(decode::Args),
+    Packets(packets::Args),
+}
 
 fn main() -> ExitCode {
     let outcome: anyhow::Result<ExitCode> = match Cli::parse().command {
+        Some(Command::Decode(args)) => decode::run(args),
+        Some(Command::Packets(args)) => packets::run(args),
         None => Err(anyhow::anyhow!("nothing serves {DEFAULT_ADDRESS} yet")),
     };
     outcome.unwrap_or_else(|error| {
