@@ -3,6 +3,7 @@
 mod decode;
 mod inspect;
 mod packets;
+mod proxy;
 
 use std::process::ExitCode;
 
@@ -23,12 +24,14 @@ struct Cli {
 enum Command {
     Decode(decode::Args),
     Packets(packets::Args),
+    Proxy(proxy::Args),
 }
 
 fn main() -> ExitCode {
     let outcome: anyhow::Result<ExitCode> = match Cli::parse().command {
         Some(Command::Decode(args)) => decode::run(args),
         Some(Command::Packets(args)) => packets::run(args),
+        Some(Command::Proxy(args)) => proxy::run(args),
         None => Err(anyhow::anyhow!("nothing serves {DEFAULT_ADDRESS} yet")),
     };
     outcome.unwrap_or_else(|error| {

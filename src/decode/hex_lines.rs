@@ -4,20 +4,19 @@ use std::fmt;
 use std::io;
 
 use runewire_core::Capabilities;
-use runewire_core::packet::{Opcode, Side};
+use runewire_core::packet::Side;
 use serde::Serialize;
 
 use super::lines::Line;
-use crate::inspect::description::{Description, Fault, Secrets};
+use crate::inspect::description::{Description, Fault};
 use crate::inspect::output::Output;
+use crate::inspect::view::View;
 
 /// How to read each line.
 pub(super) struct HexLines<'a> {
     pub(super) from: Side,
     pub(super) caps: Capabilities,
-    pub(super) secrets: Secrets,
-    /// The packets to show; all of them if empty.
-    pub(super) opcodes: &'a [Opcode],
+    pub(super) view: &'a View,
 }
 
 #[derive(Serialize)]
@@ -59,9 +58,8 @@ impl HexLines<'_> {
 
     fn describe(&self, text: Result<String, String>) -> Result<Option<Description>, Why> {
         let frame = text.and_then(|text| bytes_of(&text)).map_err(|error| Why::Text { error })?;
-        let is_wanted = self.opcodes.is_empty()
-            || self.opcodes.iter().any(|opcode| frame.starts_with(&[opcode.0]));
-        let describe = || Description::of(self.from, &frame, self.caps, self.secrets);
+        let is_wanted = self.view.shows(self.from, frame.first());
+        let describe = || Description::of(self.from, &frame, self.caps, self.view.secrets());
         is_wanted.then(describe).transpose().map_err(Why::Packet)
     }
 }

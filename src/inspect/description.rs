@@ -10,7 +10,7 @@ use runewire_core::wire::REDACTED;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::gump;
+use super::inflate;
 use super::output::as_text;
 
 /// What becomes of passwords and keys.
@@ -21,10 +21,6 @@ pub(crate) enum Secrets {
 }
 
 impl Secrets {
-    pub(crate) fn revealed_if(reveal: bool) -> Self {
-        if reveal { Self::Revealed } else { Self::Hidden }
-    }
-
     /// The frame as it may be shown or kept.
     pub(crate) fn screen(self, from: Side, mut frame: Vec<u8>) -> Vec<u8> {
         if self == Self::Hidden {
@@ -37,8 +33,7 @@ impl Secrets {
 /// A packet that parsed.
 #[derive(Debug, Serialize)]
 pub(crate) struct Description {
-    #[serde(serialize_with = "as_text")]
-    opcode: Opcode,
+    opcode: Option<String>,
     name: &'static str,
     fields: Value,
     /// The packet written again from its parsed value.
@@ -71,13 +66,15 @@ impl Description {
                 let packet = ServerPacket::try_parse(frame, caps)?;
                 let mut description =
                     Self::new(&packet, packet.descriptor(), packet.secrets(), caps, secrets)?;
-                if let ServerPacket::CompressedGump(gump) = packet {
-                    description.fields["layout"] = gump::layout(&gump)?.into();
-                    description.fields["lines"] = gump::lines(&gump)?.into();
-                }
+                inflate::into_fields(&packet, &mut description.fields)?;
                 Ok(description)
             }
         }
+    }
+
+    /// Bytes that belong to the protocol, but have no opcode.
+    pub(super) fn unframed(name: &'static str, fields: Value, bytes: &[u8]) -> Self {
+        Self { opcode: None, name, fields, hex: hex::encode(bytes) }
     }
 
     fn new<'a>(
@@ -94,7 +91,12 @@ impl Description {
         let mut written = vec![0; packet.length(caps)?];
         packet.write(caps, &mut written)?;
         let hex = hex::encode(secrets.screen(descriptor.side(), written));
-        Ok(Self { opcode: descriptor.opcode(), name: descriptor.name(), fields, hex })
+        Ok(Self {
+            opcode: Some(descriptor.opcode().to_string()),
+            name: descriptor.name(),
+            fields,
+            hex,
+        })
     }
 }
 
@@ -134,7 +136,7 @@ impl fmt::Display for Fault {
 
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.opcode, self.name)?;
+        write!(f, "{} {}", self.opcode.as_deref().unwrap_or("----"), self.name)?;
         let mut fields = self.fields.as_object().into_iter().flatten();
         fields.try_for_each(|(name, value)| write!(f, " {name}={}", Plain(value)))
     }

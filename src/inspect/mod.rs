@@ -1,14 +1,12 @@
 //! What `packets`, `decode` and `proxy` share: turning traffic into something to read.
+//!
+//! A [`connection`] turns bytes into events, which a [`timeline`] prints and a [`recording`] keeps.
 
+pub(crate) mod connection;
 pub(crate) mod description;
-mod gump;
+mod inflate;
+pub(crate) mod logins;
 pub(crate) mod output;
-
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use runewire_core::packet::Side;
-
-/// Parses `client` or `server` on the command line.
-pub(crate) fn side_parser() -> impl TypedValueParser<Value = Side> {
-    PossibleValuesParser::new(["client", "server"])
-        .map(|name| if name.eq_ignore_ascii_case("client") { Side::Client } else { Side::Server })
-}
+pub(crate) mod recording;
+pub(crate) mod timeline;
+pub(crate) mod view;

@@ -31,10 +31,10 @@ impl Output {
         if self.live { self.flush() } else { Ok(()) }
     }
 
-    /// Prints a record that tells of a failure. As text, it goes to standard error.
+    /// Prints a record that tells of a failure. Its text goes to standard error in any case.
     pub(crate) fn print_error(&mut self, record: &(impl Serialize + Display)) -> io::Result<()> {
         if self.json {
-            return self.print(record);
+            self.print(record)?;
         }
         self.flush()?;
         writeln!(io::stderr(), "{record}")
