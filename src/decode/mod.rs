@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use runewire_core::ClientVersion;
 
 use crate::inspect::output::{Output, forgive_closed_pipe};
@@ -76,6 +76,7 @@ fn decode(Args { file, client_version, view }: Args) -> anyhow::Result<bool> {
         return Ok(conversation.finish()?);
     }
     let (Some(from), Some(version)) = (view.from, client_version) else {
+        ensure!(lines.peek().is_some(), "the input is empty");
         bail!(
             "the input is not a recording, pcap or pcapng; to read it as packets in hex, \
              give both --from and --client-version"

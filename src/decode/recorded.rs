@@ -56,7 +56,7 @@ fn parse(line: &str) -> Result<Read, String> {
     serde_json::from_str(line).map_err(|error| match error.classify() {
         Category::Eof => "the recording is cut short".to_owned(),
         _ => format!(
-            "column {}: expected a JSON object with whole numbers `t_ms` and `conn`, \
+            "column {}: expected a JSON object with a number `t_ms`, a whole number `conn`, \
              `from` (client or server) and `hex`",
             error.column()
         ),

@@ -16,6 +16,7 @@ use super::view::side_named;
 /// One read.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Read {
+    #[serde(deserialize_with = "milliseconds")]
     t_ms: u64,
     conn: u64,
     #[serde(serialize_with = "as_text", deserialize_with = "side")]
@@ -39,6 +40,11 @@ impl Read {
     pub(crate) fn is_empty(&self) -> bool {
         self.hex.is_empty() && self.lost.is_none()
     }
+}
+
+/// Other recorders keep fractions.
+fn milliseconds<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
+    f64::deserialize(from).map(|t_ms| t_ms as u64)
 }
 
 fn side<'de, D: Deserializer<'de>>(from: D) -> Result<Side, D::Error> {

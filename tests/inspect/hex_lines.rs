@@ -22,7 +22,7 @@ fn line(packet: &impl Packet) -> String {
 
 #[test]
 fn hex_is_read_however_it_was_saved() {
-    let text = "\u{FEFF}02 81 0A\t00000000\r\n\r\n  \r\n73ff";
+    let text = "\u{FEFF}02 81 0A\t00000000\r\n\r\n  \r73ff";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for input in [text.as_bytes(), &utf16] {
         let packets = run(&format!("{CLIENT} --json"), input).clean();
@@ -42,7 +42,7 @@ fn the_version_chooses_the_layout() {
 
 #[test]
 fn a_bad_line_is_named_and_the_rest_are_read() {
-    let input = format!("0281\n73x0\n730\n{}\n7301\n", "0".repeat(5 << 20));
+    let input = format!("\r\n0281\r\n73x0\n730\n{}\n7301\n", "0".repeat(5 << 20));
     let ran = run(&format!("{CLIENT} --json"), input);
     let objects = ran.objects();
     assert!(!ran.succeeded);
@@ -50,7 +50,7 @@ fn a_bad_line_is_named_and_the_rest_are_read() {
         objects[0],
         json!({
             "error": "packet 0x02, field `sequence` at offset 2: the packet ends too soon",
-            "opcode": "0x02", "field": "sequence", "offset": 2, "line": 1,
+            "opcode": "0x02", "field": "sequence", "offset": 2, "line": 2,
         })
     );
     for (error, cause) in column(&objects, "error")[1..].iter().zip(["character 3", "odd", "limit"])

@@ -65,6 +65,14 @@ fn one_side_is_followed_after_the_other_is_lost() {
 }
 
 #[test]
+fn a_damaged_line_is_named_and_not_quoted() {
+    let good = r#"{"t_ms": 1.5, "conn": 0, "from": "Client", "hex": "7F000001"}"#;
+    let ran = run("decode", format!("{good}\r\n{}", good.replace("1.5", &format!("{PASSWORD:?}"))));
+    assert!(ran.stdout.starts_with("   0.001 #0 client") && ran.stderr.contains("line 2"));
+    assert_no_secret(&ran.stderr);
+}
+
+#[test]
 fn a_status_poll_is_answered_in_text() {
     let turn = |from, bytes: &[u8]| Turn { conn: 0, from, bytes: bytes.to_vec() };
     let turns = [turn(Side::Client, b"\x7F\0\0\x01\xF1\0\x04\xFF"), turn(Side::Server, b"Age=3\0")];
