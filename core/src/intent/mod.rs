@@ -23,6 +23,9 @@ pub trait IntentVariant: sealed::Sealed {
     fn select<'i, 'a>(intent: &'i Intent<'a>) -> Option<&'i Self::Borrowed<'a>>;
 }
 
+/// An intent that only a player in the world can have.
+pub trait WorldIntent: IntentVariant {}
+
 mod sealed {
     pub trait Sealed {}
 }
@@ -39,6 +42,10 @@ macro_rules! intents {
 use intents;
 
 macro_rules! intent_enum {
+    (login: { $($login:tt)* } world: { $($name:ident $(<$lt:lifetime>)?,)* }) => {
+        intent_enum! { $($login)* $($name $(<$lt>)?,)* }
+        $(impl WorldIntent for any_lifetime!($name $($lt)?) {})*
+    };
     ($($name:ident $(<$lt:lifetime>)?),* $(,)?) => {
         /// Any intent.
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,11 +88,14 @@ macro_rules! any_lifetime {
 }
 
 intent_enum! {
-    LogIn<'a>, SelectShard, JoinGame<'a>, Create<'a>, Play, Delete, StateVersion, PollStatus,
-    Step, Resync, SetViewRange, SetWarMode, Speak<'a>, JoinChat<'a>, Chat<'a>,
-    UseSkill, CastSpell, OpenSpellbook, OpenDoor, Animate<'a>, InvokeVirtue,
-    Lift, PutDown, Equip, Use, Look, TitleBook<'a>, TurnPages<'a>, UseBoard<'a>,
-    ShowPaperdoll, ShowStatus, ShowSkills, LockSkill, LockStat,
-    ShowTooltips<'a>, ShowContextMenu,
-    Target, AnswerGump<'a>, ChooseHue, ChooseFromMenu, ChooseFromContextMenu,
+    login: {
+        LogIn<'a>, SelectShard, JoinGame<'a>, Create<'a>, Play, Delete, StateVersion, PollStatus,
+    }
+    world: {
+        Step, Resync, SetViewRange, SetWarMode, Speak<'a>, JoinChat<'a>, Chat<'a>,
+        UseSkill, CastSpell, OpenSpellbook, OpenDoor, Animate<'a>, InvokeVirtue,
+        Lift, PutDown, Equip, Use, Look, TitleBook<'a>, TurnPages<'a>, UseBoard<'a>,
+        ShowPaperdoll, ShowStatus, ShowSkills, LockSkill, LockStat, ShowTooltips<'a>, ShowContextMenu,
+        Target, AnswerGump<'a>, ChooseHue, ChooseFromMenu, ChooseFromContextMenu,
+    }
 }
