@@ -1,0 +1,85 @@
+//! Accounts and redirect tickets, kept apart from the world so that shards can come to share them.
+
+mod book;
+mod local;
+mod password;
+
+use std::time::SystemTime;
+
+use runewire_core::ClientVersion;
+use runewire_core::wire::Secret;
+
+pub use book::AccountBook;
+pub(crate) use book::FORMAT;
+pub(crate) use local::LocalAccounts;
+pub(crate) use password::Hasher;
+
+use crate::Error;
+
+/// Names an account for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct AccountId(pub(crate) i64);
+
+/// Someone who may log in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub(crate) id: AccountId,
+    /// The name, as first typed. Letter case does not tell two names apart.
+    pub name: String,
+    /// Whether its characters may use staff commands.
+    pub is_staff: bool,
+    /// Whether it is refused at login.
+    pub is_banned: bool,
+}
+
+/// A name and password, as a client sent them.
+#[derive(Clone, Debug)]
+pub(crate) struct Credentials {
+    pub(crate) name: String,
+    pub(crate) password: Secret<String>,
+}
+
+/// What became of a login.
+#[derive(Debug)]
+pub(crate) enum Verdict {
+    Admitted(Account),
+    Created(Account),
+    Banned,
+    WrongPassword,
+    NoSuchAccount,
+    UnusableCredentials,
+}
+
+/// What a redirect key stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct Ticket {
+    pub(crate) account: Account,
+    pub(crate) version: Option<ClientVersion>,
+    pub(crate) expires: SystemTime,
+}
+
+/// All that a shard asks of accounts. Calls may block, so only workers make them.
+pub(crate) trait Accounts: Send + Sync {
+    /// Checks a password with exactly one hash, creating the account if it is unknown and
+    /// `may_create`. A new account is durable before this returns.
+    fn log_in(
+        &self,
+        hasher: &mut Hasher,
+        credentials: &Credentials,
+        may_create: bool,
+    ) -> Result<Verdict, Error>;
+
+    /// Files a ticket for whoever returns with these credentials, and gives its key.
+    fn issue(&self, now: SystemTime, ticket: Ticket, credentials: &Credentials) -> Secret<u32>;
+
+    /// Spends a key. The ticket comes back only if it is fresh and the credentials are its own.
+    fn redeem(
+        &self,
+        now: SystemTime,
+        key: Secret<u32>,
+        credentials: &Credentials,
+    ) -> Option<Ticket>;
+
+    /// Every banned account, in order.
+    fn banned(&self) -> Result<Vec<AccountId>, Error>;
+}

@@ -1,0 +1,208 @@
+//! What an operator can set.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use runewire_core::wire::{Facet, Point, Text};
+use serde::Deserialize;
+
+/// Every setting of a shard.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Config {
+    /// Its name, and how clients find it.
+    pub shard: ShardConfig,
+    /// Who may log in, and how often.
+    pub accounts: AccountConfig,
+    /// Limits on connections.
+    pub connections: runewire_hub::Limits,
+    /// Limits on what players can pile up.
+    pub world: WorldLimits,
+    /// Where new characters may start. There must be at least one.
+    pub cities: Vec<City>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let city = |name, x, y, z| City::new(name, Facet(0), Point::new(x, y, z));
+        Self {
+            shard: ShardConfig::default(),
+            accounts: AccountConfig::default(),
+            connections: runewire_hub::Limits::default(),
+            world: WorldLimits::default(),
+            cities: vec![
+                city("Britain", 1496, 1628, 10),
+                city("Yew", 633, 858, 0),
+                city("Minoc", 2476, 413, 15),
+                city("Moonglow", 4408, 1168, 0),
+                city("Trinsic", 1845, 2745, 0),
+            ],
+        }
+    }
+}
+
+/// A shard's name, and how clients find it.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ShardConfig {
+    /// The name in the client's list, of up to 30 characters.
+    pub name: String,
+    /// The IPv4 address or host name that private peers are sent to. By default, the address that
+    /// each dialled.
+    pub lan_address: Option<String>,
+    /// The IPv4 address or host name that public peers are sent to. By default, the address that
+    /// each dialled.
+    pub public_address: Option<String>,
+    /// The port that clients are sent to. By default, the one that each dialled.
+    pub advertised_port: Option<u16>,
+    /// TOML files of item kinds, each adding to the built-in ones or replacing them.
+    pub item_files: Vec<PathBuf>,
+}
+
+impl Default for ShardConfig {
+    fn default() -> Self {
+        Self {
+            name: "Runewire".into(),
+            lan_address: None,
+            public_address: None,
+            advertised_port: None,
+            item_files: Vec::new(),
+        }
+    }
+}
+
+/// Who may log in, and how often.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AccountConfig {
+    /// Whether an unknown account is created at its first login.
+    pub auto_create: bool,
+    /// Login attempts a minute from one address.
+    pub logins_per_minute: NonZeroU32,
+    /// New accounts an hour from one address.
+    pub new_accounts_per_hour: NonZeroU32,
+    /// Logins that may wait for their password to be hashed.
+    pub queued_hashes: NonZeroU32,
+    /// How long a redirect key lasts.
+    pub key_seconds: NonZeroU32,
+}
+
+pub(crate) const fn positive(number: u32) -> NonZeroU32 {
+    NonZeroU32::new(number).unwrap()
+}
+
+impl Default for AccountConfig {
+    fn default() -> Self {
+        Self {
+            auto_create: true,
+            logins_per_minute: positive(20),
+            new_accounts_per_hour: positive(5),
+            queued_hashes: positive(256),
+            key_seconds: positive(30),
+        }
+    }
+}
+
+/// Limits on what players can pile up.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WorldLimits {
+    /// Items in a container, those in nested containers included.
+    pub container_items: u16,
+    /// Containers around an item.
+    pub container_depth: u8,
+    /// Items on one tile of the ground.
+    pub tile_items: u16,
+    /// Posts on one bulletin board.
+    pub board_posts: u16,
+    /// Posts by one character on one bulletin board.
+    pub board_posts_per_author: u16,
+    /// Chat channels.
+    pub chat_channels: u16,
+    /// A gump's layout and text together, in bytes before compression.
+    pub gump_bytes: u32,
+}
+
+impl Default for WorldLimits {
+    fn default() -> Self {
+        Self {
+            container_items: 125,
+            container_depth: 8,
+            tile_items: 50,
+            board_posts: 250,
+            board_posts_per_author: 50,
+            chat_channels: 100,
+            gump_bytes: 262_144,
+        }
+    }
+}
+
+/// A place where new characters may start.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "CityEntry")]
+#[non_exhaustive]
+pub struct City {
+    /// The name shown at character creation, of up to 30 characters.
+    pub name: String,
+    /// Its facet.
+    pub facet: Facet,
+    /// Where characters appear.
+    pub at: Point,
+}
+
+impl City {
+    /// A city at this spot.
+    pub fn new(name: impl Into<String>, facet: Facet, at: Point) -> Self {
+        Self { name: name.into(), facet, at }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CityEntry {
+    name: String,
+    facet: u8,
+    at: (u16, u16, i8),
+}
+
+impl TryFrom<CityEntry> for City {
+    type Error = String;
+
+    fn try_from(CityEntry { name, facet, at: (x, y, z) }: CityEntry) -> Result<Self, String> {
+        check_listed_name("a city", &name)?;
+        match facet {
+            0..=5 => Ok(Self::new(name, Facet(facet), Point::new(x, y, z))),
+            _ => Err(format!("{name} is on facet {facet}, but facets run from 0 to 5")),
+        }
+    }
+}
+
+fn check_listed_name(what: &str, name: &str) -> Result<(), String> {
+    if (1..=30).contains(&name.chars().count()) && Text::new(name).is_narrow() {
+        return Ok(());
+    }
+    Err(format!(
+        "the name of {what} must be 1 to 30 Windows-1252 characters, which {name:?} is not"
+    ))
+}
+
+impl Config {
+    /// Refuses what would not fit the packets that carry it.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        /// One packet lists a container's items or a board's posts, in 20 bytes each.
+        const LONGEST_LISTING: u16 = 3000;
+
+        check_listed_name("the shard", &self.shard.name)?;
+        self.cities.iter().try_for_each(|city| check_listed_name("a city", &city.name))?;
+        if !(1..=255).contains(&self.cities.len()) {
+            return Err("there must be 1 to 255 start cities".into());
+        }
+        if self.world.container_items.max(self.world.board_posts) > LONGEST_LISTING {
+            return Err(format!("container_items and board_posts cannot exceed {LONGEST_LISTING}"));
+        }
+        Ok(())
+    }
+}

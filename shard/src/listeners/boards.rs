@@ -1,0 +1,215 @@
+//! Bulletin boards.
+
+use std::error::Error;
+
+use runewire_core::intent::UseBoard;
+use runewire_core::packet::board::{BoardCommand, BoardReply, BoardView};
+use runewire_core::packet::container::{ContainerContents, ContainerItem};
+use runewire_core::packet::world::RemoveEntity;
+use runewire_core::wire::{Direction, Graphic, List, Serial, Text};
+
+use crate::event::Started;
+use crate::text::{cut_to, one_line};
+use crate::world::Post;
+use crate::{City, Context, Item, Misfit, Order::Normal, Outcome, Place, Player, Rules};
+
+const BOARD: &str = "bulletin_board";
+const POST_GRAPHIC: Graphic = Graphic(0x0EB0);
+
+/// A line's length travels in one byte, which counts the two NULs after it.
+const LONGEST_LINE: usize = 253;
+const MOST_LINES: usize = 100;
+
+pub(super) fn register(rules: &mut Rules) {
+    rules.on_event::<Started>(Normal, |cx, _| {
+        cx.config().cities.clone().iter().for_each(|city| put_up_board(cx, city))
+    });
+    rules.on_use(BOARD, open);
+    rules.on_intent::<UseBoard>(Normal, |player, request| {
+        let outcome = match request.command {
+            BoardCommand::Summarize { board, post } => summarize(player, board, post),
+            BoardCommand::Read { board, post } => read(player, board, post),
+            BoardCommand::Post { board, parent, subject, lines } => {
+                write(player, board, parent, subject, lines)
+            }
+            BoardCommand::Remove { board, post } => remove(player, board, post),
+            _ => Ok(()),
+        };
+        player.report(outcome);
+    });
+}
+
+fn is_board(item: &Item) -> bool {
+    item.kind.behaviour == BOARD
+}
+
+fn put_up_board(cx: &mut Context<'_>, city: &City) {
+    let (world, terrain, facet) = (cx.world(), &cx.shard.terrain, city.facet);
+    if world.items_near(facet, city.at, 2).any(is_board) {
+        return;
+    }
+    // A tile that can be walked to, and a diagonal one first, where it is least in the way.
+    let start = terrain.stand(world.scene(facet), city.at).unwrap_or(city.at);
+    let beside = [7, 1, 3, 5, 0, 2, 4, 6]
+        .into_iter()
+        .find_map(|way| terrain.step(world.scene(facet), start, Direction(way)));
+    if let Err(error) =
+        cx.create_item(BOARD, 1, Place::Ground { facet, at: beside.unwrap_or(start) })
+    {
+        tracing::warn!(city = city.name, %error, "cannot put up a bulletin board");
+    }
+}
+
+fn reach_board<'a>(player: &'a Player<'_>, serial: Serial) -> Result<&'a Item, Box<dyn Error>> {
+    Some(player.reach(serial)?)
+        .filter(|item| is_board(item))
+        .ok_or("That is not a bulletin board.".into())
+}
+
+fn reach_post(player: &Player<'_>, board: Serial, post: Serial) -> Result<Post, Box<dyn Error>> {
+    reach_board(player, board)?;
+    Ok(player.world().post(board, post).ok_or("That post is not on the board.")?.clone())
+}
+
+/// Clients take posts for items in the board, and then ask for the summary of each.
+fn as_item(post: &Post) -> ContainerItem {
+    ContainerItem {
+        serial: post.serial,
+        graphic: POST_GRAPHIC,
+        amount: 1,
+        container: post.board,
+        ..ContainerItem::default()
+    }
+}
+
+fn date(post: &Post) -> String {
+    let written = time::OffsetDateTime::from(post.written);
+    format!("{} {:02}:{:02}", written.date(), written.hour(), written.minute())
+}
+
+fn open(player: &mut Player<'_>, board: Serial) -> Outcome {
+    let name = reach_board(player, board)?.kind.name.clone();
+    player.session().note_opened(board);
+    player.send(BoardReply { view: BoardView::Open { board, name: cut_to(&name, 29) } });
+    let items: Vec<_> = player.world().posts(board).iter().map(as_item).collect();
+    player.send(ContainerContents { items: items[..].into() });
+    Ok(())
+}
+
+fn summarize(player: &mut Player<'_>, board: Serial, serial: Serial) -> Outcome {
+    let post = reach_post(player, board, serial)?;
+    let time = date(&post);
+    let view = BoardView::Summary {
+        board,
+        post: serial,
+        parent: post.reply_to.unwrap_or(Serial::NONE),
+        poster: post.author_name.as_str().into(),
+        subject: post.subject.as_str().into(),
+        time: time.as_str().into(),
+    };
+    player.send(BoardReply { view });
+    Ok(())
+}
+
+fn read(player: &mut Player<'_>, board: Serial, serial: Serial) -> Outcome {
+    let post = reach_post(player, board, serial)?;
+    let (time, lines): (_, Vec<_>) =
+        (date(&post), post.lines.iter().map(|line| Text::new(line)).collect());
+    let (body, hue) = player
+        .world()
+        .mobile(post.author)
+        .map(|author| (author.body, author.hue))
+        .unwrap_or_default();
+    let view = BoardView::Post {
+        board,
+        post: serial,
+        poster: post.author_name.as_str().into(),
+        subject: post.subject.as_str().into(),
+        time: time.as_str().into(),
+        body,
+        hue,
+        equipment: List::default(),
+        lines: lines[..].into(),
+    };
+    player.send(BoardReply { view });
+    Ok(())
+}
+
+fn write(
+    player: &mut Player<'_>,
+    board: Serial,
+    parent: Serial,
+    subject: Text<'_>,
+    lines: List<'_, Text<'_>>,
+) -> Outcome {
+    reach_board(player, board)?;
+    let reply_to = (parent != Serial::NONE)
+        .then(|| reach_post(player, board, parent))
+        .transpose()?
+        .map(|post| post.serial);
+    let (subject, lines): (_, Vec<_>) = (one_line(subject), lines.iter().map(one_line).collect());
+    if subject.trim().is_empty() {
+        return Err("A post needs a subject.".into());
+    }
+    if lines.len() > MOST_LINES
+        || lines.iter().chain([&subject]).any(|line| line.len() > LONGEST_LINE)
+    {
+        return Err("That post is too long.".into());
+    }
+    check_room(player, board)?;
+
+    let post = Post {
+        serial: player.shard.world.serials.next_item().ok_or(Misfit::NoSerial)?,
+        board,
+        reply_to,
+        author: player.serial(),
+        author_name: player.mobile().name.clone(),
+        subject,
+        lines,
+        written: player.date(),
+    };
+    player.session().note_opened(board);
+    let readers = player.audience(player.world().spot_in(board));
+    player.network.broadcast(readers, as_item(&post));
+    player.shard.world.add_post(post);
+    Ok(())
+}
+
+fn check_room(player: &mut Player<'_>, board: Serial) -> Outcome {
+    let (posts, limits) = (player.world().posts(board), &player.config().world);
+    let own = posts.iter().filter(|post| post.author == player.serial()).count();
+    let (reason, message) = if posts.len() >= limits.board_posts.into() {
+        ("board full", "The board is full.")
+    } else if own >= limits.board_posts_per_author.into() {
+        ("too many posts by one author", "You have too many posts on this board. Remove one first.")
+    } else {
+        return Ok(());
+    };
+    player.note_refusal(reason);
+    Err(message.into())
+}
+
+/// Staff may remove any post, which takes its replies with it.
+fn remove(player: &mut Player<'_>, board: Serial, serial: Serial) -> Outcome {
+    let post = reach_post(player, board, serial)?;
+    let mut thread = vec![serial];
+    // Replies come after what they answer.
+    for later in player.world().posts(board) {
+        if later.reply_to.is_some_and(|parent| thread.binary_search(&parent).is_ok()) {
+            thread.push(later.serial);
+        }
+    }
+    if !player.is_staff() && post.author != player.serial() {
+        return Err("You can remove only your own posts.".into());
+    }
+    if !player.is_staff() && thread.len() > 1 {
+        return Err("A post with replies cannot be removed.".into());
+    }
+    player.session().note_opened(board);
+    let readers = player.audience(player.world().spot_in(board));
+    for serial in thread {
+        player.shard.world.remove_post(board, serial);
+        player.network.broadcast(readers.iter().copied(), RemoveEntity { serial });
+    }
+    Ok(())
+}

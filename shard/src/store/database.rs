@@ -1,0 +1,126 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
+
+use crate::Error;
+
+/// How long to wait for another process, such as `runewire account`, to finish a write.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// One kind of database file.
+#[derive(Debug)]
+pub(crate) struct Format {
+    pub(crate) file: &'static str,
+    pub(crate) application_id: [u8; 4],
+    /// The SQL that takes format `n` to `n + 1`. Released entries never change.
+    pub(crate) migrations: &'static [&'static str],
+}
+
+impl Format {
+    fn version(&self) -> u32 {
+        self.migrations.len() as u32
+    }
+}
+
+/// An SQLite file whose errors name it.
+#[derive(Debug)]
+pub(crate) struct Database {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Database {
+    /// Opens a file for reading only, having checked that it is sound and not too new.
+    pub(super) fn inspect(path: &Path, format: &Format) -> Result<Self, Error> {
+        let database = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let found = database.with(version)?;
+        let application_id: i32 = database.pragma("application_id")?;
+        let is_blank = found == 0 && database.pragma::<u32>("schema_version")? == 0;
+        if !is_blank && (found == 0 || application_id.to_be_bytes() != format.application_id) {
+            return Err(Error::damaged(path, format!("it is not a Runewire {}", format.file)));
+        }
+        if found > format.version() {
+            return Err(Error::Newer { path: path.into(), found, supported: format.version() });
+        }
+        match database.pragma::<String>("quick_check")?.as_str() {
+            "ok" => Ok(database),
+            fault => Err(Error::damaged(path, fault.lines().last().unwrap_or(fault))),
+        }
+    }
+
+    /// Opens or creates a file for writing, and brings it to the current format.
+    pub(super) fn open(path: &Path, format: &Format) -> Result<Self, Error> {
+        let mut database = Self::connect(path, OpenFlags::default())?;
+        database
+            .with(|db| db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"))?;
+        database.migrate(format)?;
+        Ok(database)
+    }
+
+    pub(crate) fn in_memory(format: &Format) -> Result<Self, Error> {
+        Self::open(Path::new(":memory:"), format)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
+        let connection = Connection::open_with_flags(path, flags).map_err(Error::file(path))?;
+        connection.busy_timeout(PATIENCE).map_err(Error::file(path))?;
+        Ok(Self { connection, path: path.into() })
+    }
+
+    fn migrate(&mut self, format: &Format) -> Result<(), Error> {
+        if self.with(version)? == format.version() {
+            return Ok(());
+        }
+        self.transact(|db| {
+            for sql in format.migrations.iter().skip(version(db)? as usize) {
+                db.execute_batch(sql)?;
+            }
+            db.pragma_update(None, "application_id", i32::from_be_bytes(format.application_id))?;
+            db.pragma_update(None, "user_version", format.version())
+        })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn with<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        work(&self.connection).map_err(|error| blame(&self.path, error))
+    }
+
+    /// Does all of `work` or none of it.
+    pub(super) fn transact(
+        &mut self,
+        work: impl FnOnce(&Transaction<'_>) -> rusqlite::Result<()>,
+    ) -> Result<(), Error> {
+        let attempt = || {
+            let transaction =
+                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            work(&transaction)?;
+            transaction.commit()
+        };
+        attempt().map_err(|error| blame(&self.path, error))
+    }
+
+    fn pragma<T: rusqlite::types::FromSql>(&self, name: &str) -> Result<T, Error> {
+        self.with(|db| db.pragma_query_value(None, name, |row| row.get(0)))
+    }
+}
+
+fn version(db: &Connection) -> rusqlite::Result<u32> {
+    db.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+fn blame(path: &Path, error: rusqlite::Error) -> Error {
+    match error.sqlite_error_code() {
+        // With no code, SQLite was content but a stored value was not what we write.
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
+            Error::damaged(path, error)
+        }
+        Some(_) => Error::file(path)(error),
+    }
+}

@@ -1,0 +1,92 @@
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::{Database, Format, schema};
+use crate::{Error, accounts};
+
+/// The folder that holds a shard's databases.
+#[derive(Debug)]
+pub(crate) struct DataFolder(PathBuf);
+
+impl DataFolder {
+    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
+        let mut builder = fs::DirBuilder::new();
+        // It holds password hashes.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(path).map_err(Error::file(path))?;
+
+        let folder = Self(path.into());
+        // New accounts would take the old ones' numbers, and with them their characters.
+        if folder.has(&schema::FORMAT) && !folder.has(&accounts::FORMAT) {
+            let fault = format!("its {} is missing or empty", accounts::FORMAT.file);
+            return Err(Error::damaged(path, fault));
+        }
+        Ok(folder)
+    }
+
+    pub(crate) fn existing(path: &Path) -> Result<Self, Error> {
+        let folder = Self(path.into());
+        if folder.has(&accounts::FORMAT) {
+            Ok(folder)
+        } else {
+            Err(Error::file(path)("there is no Runewire data in this folder"))
+        }
+    }
+
+    /// Keeps other servers out for as long as the file is open, however this process ends.
+    pub(crate) fn lock(&self) -> Result<File, Error> {
+        let path = self.0.join("server.lock");
+        let file =
+            File::options().create(true).append(true).open(&path).map_err(Error::file(&path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => Err(Error::InUse(self.0.clone())),
+            Err(TryLockError::Error(cause)) => Err(Error::file(&path)(cause)),
+        }
+    }
+
+    pub(crate) fn open(&self, format: &Format) -> Result<Database, Error> {
+        self.inspect(format)?;
+        Database::open(&self.0.join(format.file), format)
+    }
+
+    /// The accounts and the world. Neither is written to unless both are sound.
+    pub(crate) fn open_both(&self) -> Result<(Database, Database), Error> {
+        self.inspect(&schema::FORMAT)?;
+        let accounts = self.open(&accounts::FORMAT)?;
+        Ok((accounts, Database::open(&self.0.join(schema::FORMAT.file), &schema::FORMAT)?))
+    }
+
+    fn inspect(&self, format: &Format) -> Result<Option<Database>, Error> {
+        let path = self.0.join(format.file);
+        self.has(format).then(|| Database::inspect(&path, format)).transpose()
+    }
+
+    fn has(&self, format: &Format) -> bool {
+        fs::metadata(self.0.join(format.file)).is_ok_and(|file| file.len() > 0)
+    }
+}
+
+/// Copies the data in `data` into the folder `to`, which can then be served in its place.
+///
+/// The copy is consistent even while a server runs. Nothing in `to` is overwritten.
+pub fn back_up(data: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(), Error> {
+    let (from, to) = (DataFolder::existing(data.as_ref())?, to.as_ref());
+    if fs::read_dir(to).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::file(to)("this folder is not empty; name a new one for the backup"));
+    }
+    DataFolder::create(to)?;
+    // Accounts are never deleted, so a later copy of them covers every character in the world's.
+    for format in [&schema::FORMAT, &accounts::FORMAT] {
+        let Some(database) = from.inspect(format)? else { continue };
+        let (partial, whole) = (to.join("partial"), to.join(format.file));
+        let name = partial.to_str().ok_or_else(|| Error::file(to)("this name is not UTF-8"))?;
+        database.with(|db| db.execute("VACUUM INTO ?1", [name]))?;
+        File::open(&partial)
+            .and_then(|copy| copy.sync_all())
+            .and_then(|()| fs::rename(&partial, &whole))
+            .map_err(Error::file(&whole))?;
+    }
+    Ok(())
+}
