@@ -1,9 +1,14 @@
 //! The `runewire` command: arguments and wiring, with a module for each subcommand.
 
+mod account;
+mod backup;
 mod decode;
 mod inspect;
 mod packets;
+mod password;
 mod proxy;
+mod serve;
+mod settings;
 
 use std::process::ExitCode;
 
@@ -22,6 +27,15 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Run a shard
+    Serve(serve::Args),
+    /// Add, list or ban accounts, or change a password
+    Account(account::Args),
+    /// Print the default config file, with comments
+    #[command(after_help = "Example:\n  runewire config > shard.toml")]
+    Config,
+    /// Copy a shard's data, even while it runs
+    Backup(backup::Args),
     Decode(decode::Args),
     Packets(packets::Args),
     Proxy(proxy::Args),
@@ -32,7 +46,11 @@ fn main() -> ExitCode {
         Some(Command::Decode(args)) => decode::run(args),
         Some(Command::Packets(args)) => packets::run(args),
         Some(Command::Proxy(args)) => proxy::run(args),
-        None => Err(anyhow::anyhow!("nothing serves {DEFAULT_ADDRESS} yet")),
+        Some(Command::Serve(args)) => serve::run(args),
+        Some(Command::Account(args)) => account::run(args),
+        Some(Command::Config) => settings::print_default(),
+        Some(Command::Backup(args)) => backup::run(args),
+        None => serve::run(serve::Args::default()),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,0 +1,26 @@
+//! `runewire backup`: copies a shard's data, whether or not a server is running.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::settings::DataArgs;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  runewire backup backups/monday
+  runewire serve --data backups/monday    # restores it")]
+pub(crate) struct Args {
+    /// A new or empty folder for the copy
+    #[arg(value_name = "TO")]
+    to: PathBuf,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+pub(crate) fn run(Args { to, data }: Args) -> anyhow::Result<ExitCode> {
+    let data = data.settings()?.server.data;
+    runewire_shard::back_up(&data, &to)?;
+    println!("Copied {} to {}.", data.display(), to.display());
+    Ok(ExitCode::SUCCESS)
+}

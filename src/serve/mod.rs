@@ -1,0 +1,172 @@
+//! `runewire serve`: puts a shard, its transports and a runtime together.
+
+mod metrics;
+
+use std::io::{self, IsTerminal, Write};
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use runewire_core::ClientVersion;
+use runewire_core::service::Service;
+use runewire_hub::transport::{ProxyProtocol, WebSocket};
+use runewire_shard::Shard;
+use runewire_shard::terrain::{ClientFiles, OpenGround, Terrain};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
+
+use crate::settings::{DataArgs, Runtime, Server};
+
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "\
+Examples:
+  runewire serve
+  runewire serve --listen 0.0.0.0:2593 --client-files ~/uo
+  runewire config > shard.toml && runewire serve --config shard.toml
+  RUST_LOG=warn runewire serve --runtime std")]
+pub(crate) struct Args {
+    /// What supplies sockets and timers [default: smol]
+    #[arg(long)]
+    runtime: Option<Runtime>,
+    /// The address and port to listen on [default: 127.0.0.1:2593]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    #[command(flatten)]
+    data: DataArgs,
+    /// Your Ultima Online folder, for walls, water and heights [default: open ground]
+    #[arg(long, value_name = "DIR")]
+    client_files: Option<PathBuf>,
+    /// Log each packet's name and bytes, with passwords and keys blanked
+    #[arg(long)]
+    log_packets: bool,
+    /// Serve Prometheus metrics at http://ADDR/metrics
+    #[arg(long, value_name = "ADDR")]
+    metrics: Option<SocketAddr>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let settings = args.data.settings()?;
+    let (config, file) = (settings.for_shard(), settings.server);
+    let server = Server {
+        runtime: args.runtime.unwrap_or(file.runtime),
+        listen: args.listen.unwrap_or(file.listen),
+        client_files: args.client_files.or(file.client_files),
+        log_packets: args.log_packets || file.log_packets,
+        metrics: args.metrics.or(file.metrics),
+        ..file
+    };
+    start_logging(server.log_packets)?;
+    // The usual soft limit of 1,024 descriptors would be the real cap on players.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+
+    let auto_create = config.accounts.auto_create;
+    let builder = Shard::builder(config);
+    let (ground, builder) = match &server.client_files {
+        Some(folder) => {
+            ClientFiles::open(folder).map(|files| (files.describe(), builder.terrain(files)))?
+        }
+        None => (OpenGround.describe(), builder),
+    };
+    let hub = builder.open(&server.data)?;
+    let listener = TcpListener::bind(&server.listen)
+        .with_context(|| format!("cannot listen on {}", server.listen))?;
+    let saving = hub.game().save_status();
+    let metrics = server
+        .metrics
+        .map(|address| metrics::serve(address, hub.metrics(), saving.clone()))
+        .transpose()?;
+
+    let greeting = greeting(&server, listener.local_addr()?, &ground, auto_create, metrics);
+    let proxies = server.trusted_proxies;
+    match server.websocket {
+        true => serve(
+            server.runtime,
+            listener,
+            ProxyProtocol::new(WebSocket::new(hub), proxies),
+            &greeting,
+        )?,
+        false => serve(server.runtime, listener, ProxyProtocol::new(hub, proxies), &greeting)?,
+    }
+    ensure!(saving.lag().is_zero(), "the last {:.1?} of play could not be saved", saving.lag());
+    tracing::info!("saved and stopped");
+    Ok(ExitCode::SUCCESS)
+}
+
+fn start_logging(log_packets: bool) -> anyhow::Result<()> {
+    let mut filter = EnvFilter::builder()
+        .with_default_directive(LevelFilter::INFO.into())
+        .from_env()
+        .context("RUST_LOG")?;
+    if log_packets {
+        filter = filter.add_directive(format!("{}=debug", runewire_hub::PACKET_LOG).parse()?);
+    }
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .log_internal_errors(false);
+    logger.with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
+    Ok(())
+}
+
+fn serve(
+    runtime: Runtime,
+    listener: TcpListener,
+    service: impl Service + Send,
+    greeting: &str,
+) -> anyhow::Result<()> {
+    match runtime {
+        Runtime::Smol => {
+            let server = runewire_smol::Server::new(listener)?;
+            let stopper = server.stopper();
+            announce(greeting, move || stopper.stop())?;
+            server.run(service)?;
+        }
+        Runtime::Std => {
+            let server = runewire_std::Server::new(listener)?;
+            let stopper = server.stopper();
+            announce(greeting, move || stopper.stop())?;
+            server.run(service)?;
+        }
+    }
+    Ok(())
+}
+
+/// In this order, so that whoever has read the greeting can rely on a clean stop.
+fn announce(greeting: &str, stop: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
+    ctrlc::set_handler(stop).context("cannot handle signals")?;
+    // Nobody reading is no reason to stop serving.
+    let _ = io::stdout().write_all(greeting.as_bytes());
+    Ok(())
+}
+
+fn greeting(
+    server: &Server,
+    bound: SocketAddr,
+    ground: &str,
+    auto_create: bool,
+    metrics: Option<SocketAddr>,
+) -> String {
+    let runtime = format!("{:?}", server.runtime).to_lowercase();
+    let (data, port, version) = (server.data.display(), bound.port(), ClientVersion::MODERN);
+    let ip =
+        if bound.ip().is_unspecified() { "THIS-MACHINE".into() } else { bound.ip().to_string() };
+    let metrics =
+        metrics.map(|address| format!("Metrics: http://{address}/metrics\n")).unwrap_or_default();
+    let accounts = match auto_create {
+        true => "Log in with any name and password; the first login creates the account.",
+        false => "Create accounts with `runewire account add NAME`.",
+    };
+    format!(
+        "Runewire is listening on {bound} ({runtime} runtime).\n\
+         Data: {data}\n\
+         Terrain: {ground}\n\
+         {metrics}\n\
+         In ClassicUO, set the server to {ip} and the port to {port}, or start it with:\n    \
+         -ip {ip} -port {port} -clientversion {version}\n\
+         {accounts}\n\
+         With no game files, try `runewire play` in another terminal. Ctrl-C saves and stops.\n"
+    )
+}
