@@ -2,13 +2,17 @@
 
 mod account;
 mod backup;
+mod client;
 mod decode;
+mod doctor;
 mod inspect;
 mod packets;
 mod password;
+mod play;
 mod proxy;
 mod serve;
 mod settings;
+mod swarm;
 
 use std::process::ExitCode;
 
@@ -29,6 +33,9 @@ struct Cli {
 enum Command {
     /// Run a shard
     Serve(serve::Args),
+    Play(play::Args),
+    Doctor(doctor::Args),
+    Swarm(swarm::Args),
     /// Add, list or ban accounts, or change a password
     Account(account::Args),
     /// Print the default config file, with comments
@@ -46,6 +53,9 @@ fn main() -> ExitCode {
         Some(Command::Decode(args)) => decode::run(args),
         Some(Command::Packets(args)) => packets::run(args),
         Some(Command::Proxy(args)) => proxy::run(args),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Doctor(args)) => doctor::run(args),
+        Some(Command::Swarm(args)) => swarm::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Account(args)) => account::run(args),
         Some(Command::Config) => settings::print_default(),

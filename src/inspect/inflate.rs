@@ -25,10 +25,16 @@ pub(super) fn into_fields(packet: &ServerPacket<'_>, fields: &mut Value) -> Resu
 }
 
 fn gump_into(gump: &CompressedGump<'_>, fields: &mut Value) -> Result<(), Fault> {
+    let (layout, lines) = layout_and_lines(gump)?;
+    (fields["layout"], fields["lines"]) = (layout.into(), lines.into());
+    Ok(())
+}
+
+pub(crate) fn layout_and_lines(gump: &CompressedGump<'_>) -> Result<(String, Vec<String>), Fault> {
     let layout = Block { opcode: CompressedGump::OPCODE, field: "layout", offset: 19 };
     let bytes = layout.inflate(gump.layout.zlib.0, MAX_GUMP_BLOCK)?;
     let text = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
-    fields["layout"] = WINDOWS_1252.decode_without_bom_handling(text).0.into();
+    let controls = WINDOWS_1252.decode_without_bom_handling(text).0.into_owned();
 
     // The layout's two lengths and its stream come first, then the count of lines.
     let offset = layout.offset + 8 + gump.layout.zlib.0.len() + 4;
@@ -36,8 +42,7 @@ fn gump_into(gump: &CompressedGump<'_>, fields: &mut Value) -> Result<(), Fault>
     let bytes = block.inflate(gump.lines.zlib.0, MAX_GUMP_BLOCK)?;
     let mut rest = bytes.as_slice();
     let lines: Option<_> = (0..gump.line_count).map(|_| take_line(&mut rest)).collect();
-    fields["lines"] = lines.ok_or_else(|| block.fault("fewer lines than `line_count` says"))?;
-    Ok(())
+    Ok((controls, lines.ok_or_else(|| block.fault("fewer lines than `line_count` says"))?))
 }
 
 fn take_line(bytes: &mut &[u8]) -> Option<String> {

@@ -4,7 +4,7 @@
 
 pub(crate) mod connection;
 pub(crate) mod description;
-mod inflate;
+pub(crate) mod inflate;
 pub(crate) mod logins;
 pub(crate) mod output;
 pub(crate) mod recording;

@@ -29,7 +29,11 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn new() -> Self {
-        Self { folder: Arc::new(TempDir::new().unwrap()), arguments: Vec::new(), shell_prelude: String::new() }
+        Self {
+            folder: Arc::new(TempDir::new().unwrap()),
+            arguments: Vec::new(),
+            shell_prelude: String::new(),
+        }
     }
 
     pub(crate) fn args(mut self, arguments: &[&str]) -> Self {
@@ -65,7 +69,8 @@ impl Setup {
     }
 
     pub(crate) fn start(&self) -> Server {
-        let mut child = self.command().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            self.command().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let log = Arc::new((Mutex::new(String::new()), Condvar::new()));
         let (stderr, shared) = (BufReader::new(child.stderr.take().unwrap()), log.clone());
         let reader = thread::spawn(move || {
@@ -76,12 +81,21 @@ impl Setup {
         });
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         let greeting: Vec<_> = lines.take_while(|line| !line.contains("Ctrl-C")).collect();
-        let Some(address) = greeting.first().and_then(|line| line.split(' ').find_map(|word| word.parse().ok())) else {
+        let Some(address) =
+            greeting.first().and_then(|line| line.split(' ').find_map(|word| word.parse().ok()))
+        else {
             child.wait().unwrap();
             reader.join().unwrap();
             panic!("the server did not start: {}", log.0.lock().unwrap());
         };
-        Server { address, greeting: greeting.join("\n"), setup: self.clone(), child, log, reader: Some(reader) }
+        Server {
+            address,
+            greeting: greeting.join("\n"),
+            setup: self.clone(),
+            child,
+            log,
+            reader: Some(reader),
+        }
     }
 }
 
@@ -111,7 +125,9 @@ impl Server {
 
     pub(crate) fn wait_for_log(&self, text: &str) {
         let (log, changed) = &*self.log;
-        let (log, _) = changed.wait_timeout_while(log.lock().unwrap(), PATIENCE, |log| !log.contains(text)).unwrap();
+        let (log, _) = changed
+            .wait_timeout_while(log.lock().unwrap(), PATIENCE, |log| !log.contains(text))
+            .unwrap();
         let log = { log }.clone();
         assert!(log.contains(text), "no {text:?} in the log:\n{log}");
     }

@@ -1,0 +1,25 @@
+//! Making others' text safe to show.
+
+use std::fmt::Display;
+
+use crate::inspect::output::steers_terminal;
+
+/// `text` on one line, with nothing that a terminal would obey or that reorders its neighbours.
+pub(crate) fn printable(text: impl Display) -> String {
+    let shown = |character: char| match character {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        _ if steers_terminal(character) => '?',
+        _ => character,
+    };
+    text.to_string().chars().map(shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_bidi_controls_are_defused_and_other_text_is_kept() {
+        assert_eq!(printable("\x1b[2J\u{9b}1m\u{202E}é\n龍\x07"), "?[2J?1m?é 龍?");
+    }
+}

@@ -1,0 +1,44 @@
+//! What has been said.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use crate::client::printable;
+
+const MOST_ENTRIES: usize = 200;
+const LONGEST_ENTRY: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Voice {
+    Own,
+    Other,
+    Server,
+    /// This program.
+    Client,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Journal {
+    entries: VecDeque<(Voice, String)>,
+}
+
+impl Journal {
+    pub(super) fn write(&mut self, voice: Voice, text: impl Display) {
+        if self.entries.len() == MOST_ENTRIES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back((voice, printable(text).chars().take(LONGEST_ENTRY).collect()));
+    }
+
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = &(Voice, String)> {
+        self.entries.iter().rev()
+    }
+
+    /// A server often says why just before it hangs up, and the screen is about to be cleared.
+    pub(super) fn with_last_notice(&self, error: anyhow::Error) -> anyhow::Error {
+        match self.entries.back() {
+            Some((Voice::Server, notice)) => anyhow::anyhow!("{error}\nIt last said: {notice}"),
+            _ => error,
+        }
+    }
+}
