@@ -36,6 +36,10 @@ impl Logins {
         !self.pending.is_empty()
     }
 
+    pub(crate) fn expects_a_client_on(&self, port: u16) -> bool {
+        self.pending.iter().any(|redirect| redirect.address.port() == port)
+    }
+
     pub(crate) fn is_key(&self, key: u32) -> bool {
         self.pending.iter().any(|redirect| redirect.key == key)
     }

@@ -151,6 +151,14 @@ fn a_capture_cut_short_gives_what_it_has_and_says_so() {
 }
 
 #[test]
+fn a_game_connection_whose_login_was_dropped_is_not_passed_over_in_silence() {
+    let mut turns = segments(&login(MIDDLE, true, "192.0.2.1:7775".parse().unwrap()), 99);
+    turns[4] = handshake(1).into();
+    let ran = run("decode", pcap(DataLink::RAW, V4, &turns.concat()));
+    assert!(!ran.succeeded && ran.stderr.contains("start of a connection to 192.0.2.1:7775"));
+}
+
+#[test]
 fn a_gap_is_given_up_on_before_too_much_waits_behind_it() {
     let mut turns = script();
     turns.insert(7, Turn { conn: 1, from: Side::Server, bytes: vec![0; 33 << 20] });

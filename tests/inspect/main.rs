@@ -4,7 +4,10 @@ mod captures;
 mod command;
 mod conformance;
 mod hex_lines;
+mod our_server;
 mod proxying;
 mod recordings;
 mod script;
+#[path = "../support/server.rs"]
+mod server;
 mod table;

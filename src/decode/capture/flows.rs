@@ -32,7 +32,7 @@ pub(super) struct Flows {
 }
 
 struct Flow {
-    client: SocketAddr,
+    server: SocketAddr,
     streams: [Reassembly; 2],
     state: State,
 }
@@ -101,7 +101,7 @@ impl Flows {
 
     /// Closes what is still open, and says how many connections were ours.
     pub(super) fn finish(mut self, conversation: &mut Conversation) -> io::Result<u64> {
-        while let Some((_, mut flow)) = self.ours.pop_lru() {
+        while let Some((_, mut flow)) = self.ours.pop_lru().or_else(|| self.others.pop_lru()) {
             flow.close(conversation)?;
         }
         Ok(self.found)
@@ -111,8 +111,8 @@ impl Flows {
 impl Flow {
     /// Where the handshake was not captured, the client is known by speaking first.
     fn opened_by(segment: &Segment<'_>) -> Self {
-        let client = if segment.syn && segment.ack { segment.destination } else { segment.source };
-        Self { client, streams: Default::default(), state: State::Undecided(Vec::new()) }
+        let server = if segment.syn && segment.ack { segment.source } else { segment.destination };
+        Self { server, streams: Default::default(), state: State::Undecided(Vec::new()) }
     }
 
     fn is_replaced_by(&self, segment: &Segment<'_>) -> bool {
@@ -133,7 +133,7 @@ impl Flow {
         if matches!(self.state, State::Ignored) {
             return Ok(());
         }
-        let from = if segment.source == self.client { Side::Client } else { Side::Server };
+        let from = if segment.destination == self.server { Side::Client } else { Side::Server };
         self.streams[from as usize].insert(segment);
         if let State::Undecided(opening) = &mut self.state {
             while let Some(bytes) = self.streams[Side::Client as usize].pop() {
@@ -171,6 +171,17 @@ impl Flow {
                     conversation.abandon(conn, from, why.to_owned())?;
                 }
                 State::Followed { .. } => {}
+                State::Undecided(_)
+                    if stream.has_gap()
+                        && conversation.logins.expects_a_client_on(self.server.port()) =>
+                {
+                    self.state = State::Ignored;
+                    let why = format!(
+                        "the capture is missing the start of a connection to {}",
+                        self.server
+                    );
+                    conversation.timeline.report(why)?;
+                }
                 _ => self.state = State::Ignored,
             }
             stream.discard();
