@@ -190,3 +190,22 @@ fn popup(reason: Popup) -> (&'static str, &'static str) {
         _ => ("the server would not let the character in", "See the server's log."),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remote_server_that_redirects_to_its_own_network_is_told_so() {
+        for (peer, symptom, explanation) in [
+            ("127.0.0.1:2593", Symptom::Misdirected, "a loopback address"),
+            ("172.17.0.2:2593", Symptom::Stalled(Duration::from_secs(1)), "a private address"),
+        ] {
+            let (dialled, peer) = ("203.0.113.5:2593".parse().unwrap(), peer.parse().unwrap());
+            let stage = Stage::GameConnection;
+            let fault = Fault { stage, symptom, has_answered: true, dialled, peer };
+            assert!(fault.to_string().contains(explanation), "{fault}");
+            assert!(fault.fix().contains("public_address"));
+        }
+    }
+}

@@ -2,11 +2,14 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
+use std::time::{Duration, Instant};
 
 use crate::client::printable;
 
 const MOST_ENTRIES: usize = 200;
 const LONGEST_ENTRY: usize = 1000;
+/// A notice older than this has nothing to do with a hang-up.
+const LAST_WORDS: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Voice {
@@ -20,6 +23,7 @@ pub(super) enum Voice {
 #[derive(Debug, Default)]
 pub(super) struct Journal {
     entries: VecDeque<(Voice, String)>,
+    last_written: Option<Instant>,
 }
 
 impl Journal {
@@ -27,6 +31,7 @@ impl Journal {
         if self.entries.len() == MOST_ENTRIES {
             self.entries.pop_front();
         }
+        self.last_written = Some(Instant::now());
         self.entries.push_back((voice, printable(text).chars().take(LONGEST_ENTRY).collect()));
     }
 
@@ -36,7 +41,8 @@ impl Journal {
 
     /// A server often says why just before it hangs up, and the screen is about to be cleared.
     pub(super) fn with_last_notice(&self, error: anyhow::Error) -> anyhow::Error {
-        match self.entries.back() {
+        let is_fresh = self.last_written.is_some_and(|time| time.elapsed() < LAST_WORDS);
+        match self.entries.back().filter(|_| is_fresh) {
             Some((Voice::Server, notice)) => anyhow::anyhow!("{error}\nIt last said: {notice}"),
             _ => error,
         }
