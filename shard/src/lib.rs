@@ -32,6 +32,8 @@ mod player;
 mod rules;
 mod sessions;
 mod shard;
+#[cfg(test)]
+mod simulation;
 mod store;
 pub mod terrain;
 mod text;

@@ -82,6 +82,12 @@ impl<T: Copy + PartialEq> Grid<T> {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Facet, Point, T)> {
+        let sectors = self.sectors.iter();
+        sectors.flat_map(|(sector, all)| all.iter().map(|&(at, value)| (sector.facet, at, value)))
+    }
+
     pub(crate) fn within(&self, facet: Facet, area: Area) -> impl Iterator<Item = (Point, T)> {
         let sectors = |tiles: &RangeInclusive<u16>| {
             tiles.start() / SECTOR_SIDE..tiles.end() / SECTOR_SIDE + 1

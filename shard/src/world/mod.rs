@@ -1,5 +1,7 @@
 //! Mobiles, items, and where they are. Nothing here knows of packets or of the disk.
 
+#[cfg(test)]
+pub(crate) mod audit;
 mod changes;
 mod grid;
 mod item;

@@ -1,0 +1,104 @@
+//! A store that can fail and outlives its servers, and what it must have kept of one.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use runewire_core::wire::Serial;
+
+use super::fault::{Checked, ensure};
+use super::ledger::Ledger;
+use crate::store::{Database, KindOf, WorldStore, schema};
+use crate::world::Batch;
+use crate::world::audit::Rows;
+use crate::{Error, World, WorldLimits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Health {
+    Sound,
+    FailsBeforeCommit,
+    FailsAfterCommit,
+    /// Drops each batch and reports success, which only a planted bug does.
+    Lies,
+}
+
+#[derive(Clone)]
+pub(super) struct Disk(Arc<Mutex<Platter>>);
+
+pub(super) struct Platter {
+    database: Database,
+    pub(super) health: Health,
+    pub(super) failures: u64,
+    ledger: Arc<Mutex<Ledger>>,
+    saved_ledger: Ledger,
+    /// What the last start found, before any listener ran.
+    pub(super) loaded: Rows,
+}
+
+impl Disk {
+    pub(super) fn new(ledger: Arc<Mutex<Ledger>>) -> Self {
+        Self(Arc::new(Mutex::new(Platter {
+            database: Database::in_memory(&schema::FORMAT).unwrap(),
+            health: Health::Sound,
+            failures: 0,
+            ledger,
+            saved_ledger: Ledger::default(),
+            loaded: Rows::new(),
+        })))
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Platter> {
+        self.0.lock().unwrap()
+    }
+}
+
+impl WorldStore for Disk {
+    fn load(&self, limits: WorldLimits, kind_of: KindOf<'_>) -> Result<World, Error> {
+        let mut disk = self.lock();
+        let world = disk.database.load(limits, kind_of)?;
+        disk.loaded = world.rows();
+        disk.ledger.lock().unwrap().clone_from(&disk.saved_ledger);
+        Ok(world)
+    }
+
+    fn save(&mut self, batch: &Batch) -> Result<(), Error> {
+        let disk = &mut *self.lock();
+        if matches!(disk.health, Health::Sound | Health::FailsAfterCommit) {
+            disk.database.save(batch)?;
+            disk.saved_ledger.clone_from(&disk.ledger.lock().unwrap());
+        }
+        if matches!(disk.health, Health::Sound | Health::Lies) {
+            return Ok(());
+        }
+        disk.failures += 1;
+        Err(Error::Invalid("the simulated disk is full".into()))
+    }
+}
+
+/// All that has not changed since some moment, and so must be found again after a restart.
+pub(super) struct Settled {
+    unchanged: Rows,
+    existed: BTreeSet<Serial>,
+}
+
+impl Settled {
+    pub(super) fn from_now(world: &World) -> Self {
+        Self { unchanged: world.rows(), existed: world.serials_in_use().collect() }
+    }
+
+    pub(super) fn observe(&mut self, world: &World) {
+        let rows = world.rows();
+        self.unchanged.retain(|serial, row| rows.get(serial) == Some(row));
+        self.existed.extend(rows.keys());
+    }
+
+    pub(super) fn check(&self, loaded: &Rows) -> Checked {
+        for (serial, row) in &self.unchanged {
+            let found = loaded.get(serial);
+            ensure!(Durability, found == Some(row), "{row:?} came back as {found:?}");
+        }
+        for (serial, row) in loaded {
+            ensure!(Durability, self.existed.contains(serial), "{row:?} was gone, and is back");
+        }
+        Ok(())
+    }
+}
