@@ -65,7 +65,7 @@ fn try_create(
 
     let id = client.id();
     client.shard.saver.save_then(move |cx, is_saved| {
-        if !is_saved && cx.shard.sessions.playing(serial).is_none() {
+        if !is_saved {
             cx.shard.world.remove_mobile(serial);
         }
         match cx.client(id) {

@@ -51,6 +51,10 @@ pub(super) fn check_nobody_else_plays(
 
 /// Enters the world, once the version that decides its packets' layouts is known.
 pub(super) fn choose(client: &mut Client<'_>, serial: Serial) {
+    // Another connection of the account can get here first, and a failed save takes it back.
+    if !client.world().serials.is_saved(serial) {
+        return turn_away(client, (Popup::COULD_NOT_ATTACH, "the character is not saved yet"));
+    }
     let id = client.id();
     if client.network.connection(id).is_some_and(|connection| connection.version().is_none()) {
         client.session().chosen = Some(serial);

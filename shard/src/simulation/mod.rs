@@ -8,6 +8,7 @@ mod ledger;
 mod link;
 mod mischief;
 mod play;
+mod regressions;
 mod run;
 mod screen;
 mod server;

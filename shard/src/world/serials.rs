@@ -21,13 +21,14 @@ pub(crate) struct Unused {
 pub(crate) struct Serials {
     next: Unused,
     saved_ceiling: Serial,
+    first_unsaved_mobile: Serial,
 }
 
 impl Serials {
     /// Until the first save there are no clients, and so no ceiling.
     pub(crate) fn resume(saved: Option<Unused>) -> Self {
         let next = saved.unwrap_or(Unused { mobile: Serial(1), item: Serial(FIRST_ITEM + 1) });
-        Self { next, saved_ceiling: Serial(END_OF_ITEMS) }
+        Self { next, saved_ceiling: Serial(END_OF_ITEMS), first_unsaved_mobile: next.mobile }
     }
 
     pub(crate) fn next_mobile(&mut self) -> Option<Serial> {
@@ -52,6 +53,12 @@ impl Serials {
 
     pub(crate) fn saved(&mut self, unused: Unused) {
         self.saved_ceiling = unused.item;
+        self.first_unsaved_mobile = unused.mobile;
+    }
+
+    /// Whether a save has succeeded since this mobile was made.
+    pub(crate) fn is_saved(&self, mobile: Serial) -> bool {
+        mobile < self.first_unsaved_mobile
     }
 }
 

@@ -1,0 +1,85 @@
+//! Scripted cases, for faults that a quick batch of random play seldom reaches.
+
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use runewire_core::connection::ClientConnection;
+use runewire_core::packet::character::PlayCharacter;
+use runewire_core::packet::creation::{CreateCharacterOld, NewCharacter};
+use runewire_core::packet::login::{AccountLogin, GameLogin, ServerSelect};
+use runewire_core::packet::{ClientPacket, ServerPacket};
+use runewire_core::service::{Closed, Service, Transmit};
+use runewire_core::wire::Secret;
+use runewire_core::{ClientVersion, Instant};
+
+use super::disk::Health;
+use super::link::Link;
+use super::server::{Machine, PASSWORD, STAFF, Server};
+
+/// The first to state its version at once, and too old for the newer packet of items on the ground.
+const VERSION: ClientVersion = ClientVersion::new(6, 0, 5, 0);
+
+fn start() -> (Machine, Server) {
+    let machine = Machine::new(1, |_| {});
+    let server = machine.start(Instant::START, Default::default()).unwrap();
+    (machine, server)
+}
+
+/// Every check of the simulation follows each packet.
+fn say<'a>(server: &mut Server, link: &mut Link, packet: impl Into<ClientPacket<'a>>) {
+    link.send(packet);
+    server.hub.handle_input(server.now, link.id, &std::mem::take(&mut link.unsent));
+    server.poll().unwrap();
+}
+
+fn reach_character_list(server: &mut Server) -> Link {
+    let dial = |server: &mut _, connection| Link::dial(server, Ipv4Addr::LOCALHOST, connection);
+    let (account, password) = (STAFF.into(), Secret::new(PASSWORD.into()));
+    let mut login = dial(server, ClientConnection::login(VERSION, 1)).unwrap();
+    say(server, &mut login, AccountLogin { account, password, ..Default::default() });
+    say(server, &mut login, ServerSelect { index: 0 });
+    let (mut bytes, mut frames) = ([0; 256], [0; 256]);
+    let Transmit::Bytes(count) = server.hub.poll_transmit(login.id, &mut bytes) else {
+        panic!("the login got no answer");
+    };
+    let mut input = &bytes[..count];
+    let key = loop {
+        let frame = login.connection.receive(&mut input, &mut frames).unwrap().unwrap();
+        if let Ok(ServerPacket::ServerRedirect(redirect)) = frame.packet {
+            break redirect.key;
+        }
+    };
+    server.close(login.id, Closed::ByService).unwrap();
+    let mut game = dial(server, ClientConnection::game(VERSION, key)).unwrap();
+    say(server, &mut game, GameLogin { key, account, password });
+    game
+}
+
+fn create_character(server: &mut Server) -> Link {
+    let mut link = reach_character_list(server);
+    let (name, strength, dexterity, intelligence) = ("Ada".into(), 60, 10, 10);
+    let character = NewCharacter { name, strength, dexterity, intelligence, ..Default::default() };
+    say(server, &mut link, CreateCharacterOld { character });
+    link
+}
+
+fn online(server: &Server) -> usize {
+    server.hub.game().state.sessions.players().len()
+}
+
+#[test]
+fn a_character_cannot_be_played_before_it_is_saved() {
+    let (machine, mut server) = start();
+    machine.disk.lock().health = Health::FailsBeforeCommit;
+    // The first is refused at once, and the second waits for the retry.
+    create_character(&mut server);
+    create_character(&mut server);
+    assert_eq!(server.world().mobiles().len(), 1);
+    let mut other = reach_character_list(&mut server);
+    say(&mut server, &mut other, PlayCharacter::default());
+    assert_eq!(online(&server), 0);
+
+    machine.disk.lock().health = Health::Sound;
+    server.wait(Duration::from_secs(2)).unwrap();
+    assert_eq!(online(&server), 1);
+}
