@@ -4,7 +4,7 @@ use runewire_core::connection::Connection;
 use runewire_core::packet::item::{LiftRefusal, LiftRejected};
 use runewire_core::packet::world::RemoveEntity;
 use runewire_core::service::ConnectionId;
-use runewire_core::wire::{Hue, Serial};
+use runewire_core::wire::{Facet, Hue, Point, Serial};
 
 use crate::event::ItemMoved;
 use crate::hooks::Call;
@@ -83,8 +83,26 @@ impl Context<'_> {
         if in_backpack != Some(Ok(()))
             && let Some((facet, at)) = self.world().locate(Place::Held { mobile })
         {
+            let at = self.free_tile_near(facet, at).unwrap_or(at);
             self.force_item(item, Place::Ground { facet, at });
         }
+    }
+
+    /// The nearest tile with room, or else refused drops could pile up on one without limit.
+    fn free_tile_near(&self, facet: Facet, from: Point) -> Option<Point> {
+        const FURTHEST: i16 = 8;
+        let (world, terrain) = (self.world(), &self.shard.terrain);
+        let ring = |radius: i16| {
+            let square =
+                (-radius..=radius).flat_map(move |x| (-radius..=radius).map(move |y| (x, y)));
+            square.filter(move |(x, y)| x.abs().max(y.abs()) == radius)
+        };
+        (0..=FURTHEST).flat_map(ring).find_map(|(east, south)| {
+            let (x, y) = (from.x.checked_add_signed(east)?, from.y.checked_add_signed(south)?);
+            let at = terrain.land(world.scene(facet), from, Point { x, y, ..from })?;
+            let has_room = world.check_fit(None, Place::Ground { facet, at }).is_ok();
+            (has_room && terrain.in_sight(world.scene(facet), from, at)).then_some(at)
+        })
     }
 
     pub(crate) fn edit_item(&mut self, item: Serial, edit: impl FnOnce(&mut Item)) {

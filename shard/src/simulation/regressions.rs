@@ -6,15 +6,17 @@ use std::time::Duration;
 use runewire_core::connection::ClientConnection;
 use runewire_core::packet::character::PlayCharacter;
 use runewire_core::packet::creation::{CreateCharacterOld, NewCharacter};
+use runewire_core::packet::item::{DropItem, PickUpItem};
 use runewire_core::packet::login::{AccountLogin, GameLogin, ServerSelect};
 use runewire_core::packet::{ClientPacket, ServerPacket};
 use runewire_core::service::{Closed, Service, Transmit};
-use runewire_core::wire::Secret;
+use runewire_core::wire::{Secret, Serial};
 use runewire_core::{ClientVersion, Instant};
 
 use super::disk::Health;
 use super::link::Link;
-use super::server::{Machine, PASSWORD, STAFF, Server};
+use super::server::{CITIES, Machine, PASSWORD, STAFF, Server};
+use crate::Place;
 
 /// The first to state its version at once, and too old for the newer packet of items on the ground.
 const VERSION: ClientVersion = ClientVersion::new(6, 0, 5, 0);
@@ -82,4 +84,29 @@ fn a_character_cannot_be_played_before_it_is_saved() {
     machine.disk.lock().health = Health::Sound;
     server.wait(Duration::from_secs(2)).unwrap();
     assert_eq!(online(&server), 1);
+}
+
+#[test]
+fn items_that_fit_nowhere_spread_over_the_ground() {
+    let (_machine, mut server) = start();
+    let mut link = create_character(&mut server);
+    let (world, (_, facet, at)) = (server.world(), CITIES[0]);
+    let gold = world.items().find(|item| item.amount == 1000).unwrap();
+    let (mut pile, backpack) = (gold.serial, gold.place.parent().unwrap());
+    let before = world.items_near(facet, at, 2).count();
+    for _ in 0..8 {
+        // The rest of the pile is moved, so the coin cannot rejoin it when its drop is refused.
+        say(&mut server, &mut link, PickUpItem { item: pile, amount: 1 });
+        let rest = server.world().contents(backpack).find(|item| item.amount > 1).unwrap().serial;
+        let (shard, network) = server.hub.parts();
+        let elsewhere = Place::Inside { container: backpack, x: rest.0 as u16, y: 0 };
+        shard.act(network, |cx| cx.move_item(rest, elsewhere)).unwrap();
+        say(
+            &mut server,
+            &mut link,
+            DropItem { item: pile, into: Serial(999), ..Default::default() },
+        );
+        pile = rest;
+    }
+    assert_eq!(server.world().items_near(facet, at, 2).count(), before + 6);
 }
