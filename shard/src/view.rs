@@ -11,7 +11,7 @@ use runewire_core::packet::mobile::{
 };
 use runewire_core::packet::tooltip::TooltipRevision;
 use runewire_core::service::ConnectionId;
-use runewire_core::wire::Serial;
+use runewire_core::wire::{Graphic, Serial};
 use runewire_core::{Capabilities, Capability};
 use runewire_hub::Network;
 use rustc_hash::FxBuildHasher;
@@ -23,6 +23,8 @@ pub(crate) const NOTORIETY: Notoriety = Notoriety::INNOCENT;
 
 /// Set in an announced revision and clear in the tooltip's own, as clients expect.
 const ANNOUNCED: u32 = 0x4000_0000;
+/// Older clients have no art from here on, and their packet for the ground has no room for it.
+const END_OF_OLD_ART: Graphic = Graphic(0x4000);
 
 fn flags(mobile: &Mobile, caps: Capabilities) -> MobileFlags {
     // From the version that has health bars, this bit means flying.
@@ -113,11 +115,10 @@ fn item_packet(item: &Item, caps: Capabilities) -> Option<ServerPacket<'static>>
             let flags = ItemFlags::NONE.with(ItemFlags::MOVABLE, item.kind.is_movable);
             let lying =
                 WorldItem { serial, graphic, amount, at, hue, flags, ..WorldItem::default() };
-            Some(if caps.has(Capability::NEW_WORLD_ITEMS) {
-                lying.into()
-            } else {
-                WorldItemOld::from(lying).into()
-            })
+            match caps.has(Capability::NEW_WORLD_ITEMS) {
+                true => Some(lying.into()),
+                false => (graphic < END_OF_OLD_ART).then(|| WorldItemOld::from(lying).into()),
+            }
         }
         Place::Inside { .. } => contained(item).map(Into::into),
         Place::Worn { mobile, layer } => {

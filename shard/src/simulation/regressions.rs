@@ -110,3 +110,13 @@ fn items_that_fit_nowhere_spread_over_the_ground() {
     }
     assert_eq!(server.world().items_near(facet, at, 2).count(), before + 6);
 }
+
+#[test]
+fn art_that_an_old_client_lacks_does_not_disconnect_it() {
+    let (_machine, mut server) = start();
+    let link = create_character(&mut server);
+    let ((shard, network), (_, facet, at)) = (server.hub.parts(), CITIES[0]);
+    shard.act(network, |cx| cx.create_item("0x4000", 1, Place::Ground { facet, at })).unwrap();
+    assert!(network.connection(link.id).is_some());
+    assert_eq!(online(&server), 1);
+}
