@@ -222,7 +222,11 @@ impl Visit {
                 let version = self.link.connection.version().to_string();
                 self.link.send(VersionReply { version: version.as_str().into() });
             }
-            ServerPacket::LoginComplete(_) => self.is_in_world = true,
+            ServerPacket::LoginComplete(_) => {
+                self.is_in_world = true;
+                // Repeating the login's packets would end most hostile visits at once.
+                self.link.recent.clear();
+            }
             _ => self.play.hear(packet, &mut self.link, dice),
         }
     }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{env, fmt};
 
 use runewire_core::Instant;
+use runewire_core::packet::{Side, descriptor_of};
 use runewire_core::service::{SHUTDOWN_GRACE, Service};
 
 use super::Dice;
@@ -31,7 +32,7 @@ pub(super) struct Tally {
     pub(super) bytes: DefaultHasher,
     /// How often a screen was compared with the world.
     pub(super) views: u64,
-    /// Refusals by reason, and restarts by kind.
+    /// Refusals by reason, restarts by kind, and the server's packets by name.
     pub(super) events: BTreeMap<&'static str, u64>,
 }
 
@@ -76,7 +77,7 @@ impl Scenario {
                 step += 1;
                 run.step()?;
             }
-            run.count_refusals()
+            run.count_events()
         }));
         outcome
             .unwrap_or_else(|_| Err(Fault { check: Check::Panic, detail: "see above".into() }))
@@ -192,7 +193,7 @@ impl<'a> Run<'a> {
         if is_tracing() {
             println!("{kind}");
         }
-        self.count_refusals()?;
+        self.count_events()?;
         *self.tally.events.entry(kind).or_default() += 1;
         (self.crash_at, self.mended_at) = (None, None);
         self.actors.iter_mut().for_each(|actor| actor.visit = None);
@@ -202,7 +203,7 @@ impl<'a> Run<'a> {
         settled.map_or(Ok(()), |settled| settled.check(&self.machine.disk.lock().loaded))
     }
 
-    fn count_refusals(&mut self) -> Checked {
+    fn count_events(&mut self) -> Checked {
         let failures = std::mem::take(&mut self.machine.disk.lock().failures);
         let reported = self.server.hub.game().save_status().failures();
         ensure!(
@@ -215,6 +216,10 @@ impl<'a> Run<'a> {
             ensure!(Panic, !reason.contains("panicked"), "{reason}");
             ensure!(Service, !reason.contains("cannot be written"), "{reason}");
             *self.tally.events.entry(reason).or_default() += count;
+        }
+        for sent in self.server.hub.metrics().traffic().filter(|sent| sent.from == Side::Server) {
+            let name = descriptor_of(sent.from, sent.opcode).map_or("", |packet| packet.name());
+            *self.tally.events.entry(name).or_default() += sent.packets;
         }
         Ok(())
     }

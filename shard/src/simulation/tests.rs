@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use runewire_core::intent::{Lift, SetWarMode};
 use runewire_core::packet::world::RemoveEntity;
-use runewire_core::wire::Hue;
 
 use super::disk::Health;
 use super::fault::Check;
@@ -32,7 +31,9 @@ fn every_promise_holds() {
     // A batch that reached none of these would prove little.
     if settings == [None; 3] {
         assert!(tally.views > 1000);
-        for event in ["crash", "shutdown", "failed save", "container full", "unasked reply"] {
+        let faults = ["crash", "shutdown", "failed save", "container full", "unasked reply"];
+        let flows = ["WornItem", "BookPages", "BoardReply", "DyeWindow", "CharacterListUpdate"];
+        for event in faults.into_iter().chain(flows) {
             assert!(tally.events.get(event) > Some(&0), "the batch had no {event}");
         }
     }
@@ -83,7 +84,7 @@ fn a_container_inside_itself_is_caught() {
 fn a_change_that_nobody_is_shown_is_caught() {
     let check = caught_by(|rules| {
         rules.on_event::<ItemMoved>(Order::Last, |cx, moved| {
-            cx.shard.world.edit_item(moved.item, |item| item.hue = Hue(5));
+            cx.shard.world.edit_item(moved.item, |item| item.hue.0 += 1);
         });
     });
     assert_eq!(check, Check::View);
