@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use runewire_core::wire::{Facet, Point, Text};
+use runewire_core::wire::{Cliloc, Facet, Point, Text};
 use serde::Deserialize;
 
 /// Every setting of a shard.
@@ -24,18 +24,21 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        let city = |name, x, y, z| City::new(name, Facet(0), Point::new(x, y, z));
+        let city = |name, x, y, z, description| City {
+            description: Cliloc(description),
+            ..City::new(name, Facet(0), Point::new(x, y, z))
+        };
         Self {
             shard: ShardConfig::default(),
             accounts: AccountConfig::default(),
             connections: runewire_hub::Limits::default(),
             world: WorldLimits::default(),
             cities: vec![
-                city("Britain", 1496, 1628, 10),
-                city("Yew", 633, 858, 0),
-                city("Minoc", 2476, 413, 15),
-                city("Moonglow", 4408, 1168, 0),
-                city("Trinsic", 1845, 2745, 0),
+                city("Britain", 1496, 1628, 10, 1_075_074),
+                city("Yew", 633, 858, 0, 1_075_072),
+                city("Minoc", 2476, 413, 15, 1_075_073),
+                city("Moonglow", 4408, 1168, 0, 1_075_075),
+                city("Trinsic", 1845, 2745, 0, 1_075_076),
             ],
         }
     }
@@ -151,12 +154,14 @@ pub struct City {
     pub facet: Facet,
     /// Where characters appear.
     pub at: Point,
+    /// The client's text about it, shown beside the map.
+    pub description: Cliloc,
 }
 
 impl City {
     /// A city at this spot.
     pub fn new(name: impl Into<String>, facet: Facet, at: Point) -> Self {
-        Self { name: name.into(), facet, at }
+        Self { name: name.into(), facet, at, description: Cliloc::default() }
     }
 }
 
@@ -166,15 +171,24 @@ struct CityEntry {
     name: String,
     facet: u8,
     at: (u16, u16, i8),
+    #[serde(default)]
+    description: u32,
 }
 
 impl TryFrom<CityEntry> for City {
     type Error = String;
 
-    fn try_from(CityEntry { name, facet, at: (x, y, z) }: CityEntry) -> Result<Self, String> {
+    fn try_from(
+        CityEntry { name, facet, at: (x, y, z), description }: CityEntry,
+    ) -> Result<Self, String> {
         check_listed_name("a city", &name)?;
         match facet {
-            0..=5 => Ok(Self::new(name, Facet(facet), Point::new(x, y, z))),
+            0..=5 => Ok(Self {
+                name,
+                facet: Facet(facet),
+                at: Point::new(x, y, z),
+                description: Cliloc(description),
+            }),
             _ => Err(format!("{name} is on facet {facet}, but facets run from 0 to 5")),
         }
     }

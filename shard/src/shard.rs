@@ -106,8 +106,10 @@ impl Game for Shard {
 
     fn closed(&mut self, network: &mut Network, id: ConnectionId) {
         self.act(network, |cx| {
+            cx.shard.cause = Some(id);
             cx.leave_world(id);
             cx.shard.sessions.remove(id);
+            cx.shard.cause = None;
         });
     }
 

@@ -34,7 +34,7 @@ pub(super) struct OpenMenu {
 pub(super) struct Expected {
     cursor: Option<CursorId>,
     gumps: Vec<(Serial, GumpId), { Connection::OPEN_GUMPS }>,
-    dye: Option<Serial>,
+    dyes: Vec<Serial, { Connection::OPEN_DYE_WINDOWS }>,
     menu: Option<OpenMenu>,
     context_menu: Option<Serial>,
 }
@@ -47,19 +47,27 @@ fn claim<T>(
     open.take_if(matches).ok_or(Refusal::Unasked(opcode))
 }
 
+/// Makes `window` the newest of those that are open, forgetting the oldest if need be.
+fn open<T: PartialEq, const N: usize>(windows: &mut Vec<T, N>, window: T) {
+    close(windows, &window);
+    if let Err(window) = windows.push(window) {
+        windows.rotate_left(1);
+        windows[N - 1] = window;
+    }
+}
+
+/// Whether `window` was open.
+fn close<T: PartialEq, const N: usize>(windows: &mut Vec<T, N>, window: &T) -> bool {
+    windows.iter().position(|other| other == window).map(|index| windows.remove(index)).is_some()
+}
+
 impl Expected {
     pub(super) fn ask(&mut self, question: Question) {
         match question {
             Question::Cursor(cursor) => self.cursor = cursor,
-            Question::Gump(serial, id) => {
-                self.gumps.retain(|open| *open != (serial, id));
-                if let Err(gump) = self.gumps.push((serial, id)) {
-                    self.gumps.rotate_left(1);
-                    self.gumps[Connection::OPEN_GUMPS - 1] = gump;
-                }
-            }
+            Question::Gump(serial, id) => open(&mut self.gumps, (serial, id)),
             Question::GumpClosed(id) => self.gumps.retain(|(_, open)| *open != id),
-            Question::Dye(serial) => self.dye = Some(serial),
+            Question::Dye(serial) => open(&mut self.dyes, serial),
             Question::Menu(menu) => self.menu = Some(menu),
             Question::ContextMenu(serial) => self.context_menu = Some(serial),
         }
@@ -77,8 +85,10 @@ impl Expected {
 
     pub(super) fn gump<'b>(&mut self, reply: GumpReply<'b>) -> Verdict<'b> {
         let GumpReply { serial, gump, button, switches, entries } = reply;
-        let index = self.gumps.iter().position(|open| *open == (serial, gump));
-        self.gumps.remove(index.ok_or(Refusal::Unasked(GumpReply::OPCODE))?);
+        if !close(&mut self.gumps, &(serial, gump)) {
+            // ClassicUO reports closing any window, even a menu, as if it were a gump.
+            return if button == 0 { Ok(None) } else { Err(Refusal::Unasked(GumpReply::OPCODE)) };
+        }
         if entries
             .iter()
             .any(|entry| entry.text.chars().map(char::len_utf16).sum::<usize>() > LONGEST_ENTRY)
@@ -89,8 +99,10 @@ impl Expected {
     }
 
     pub(super) fn dye<'b>(&mut self, reply: DyeReply) -> Verdict<'b> {
-        let serial = claim(&mut self.dye, DyeReply::OPCODE, |open| *open == reply.serial)?;
-        accept(ChooseHue { serial, hue: reply.hue.clamped_to_dyes() })
+        match close(&mut self.dyes, &reply.serial) {
+            true => accept(ChooseHue { serial: reply.serial, hue: reply.hue.clamped_to_dyes() }),
+            false => Err(Refusal::Unasked(DyeReply::OPCODE)),
+        }
     }
 
     pub(super) fn menu<'b>(&mut self, reply: MenuReply) -> Verdict<'b> {

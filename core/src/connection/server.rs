@@ -48,6 +48,9 @@ impl Connection {
     /// How many gumps await a reply. Sending one more forgets the oldest.
     pub const OPEN_GUMPS: usize = 16;
 
+    /// The same for dye windows, which ClassicUO stacks, one for each serial.
+    pub const OPEN_DYE_WINDOWS: usize = 4;
+
     /// A connection that was accepted at `now`.
     pub fn new(now: Instant, config: Config) -> Self {
         let framer =

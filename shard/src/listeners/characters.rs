@@ -51,7 +51,7 @@ pub(super) fn send_list(client: &mut Client<'_>) {
                 building: name,
                 at: city.at,
                 facet: city.facet,
-                ..Default::default()
+                description: city.description,
             }
         })
         .collect();

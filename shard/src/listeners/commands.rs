@@ -1,8 +1,10 @@
 //! Commands in speech, and those that everyone has.
 
+use runewire_core::packet::help::HelpRequest;
+
 use crate::gump::{Button, Gump, Html, Rect};
 use crate::hooks::Call;
-use crate::{Command, Outcome, Player, Position, Rules};
+use crate::{Command, Order, Outcome, Player, Position, Rules};
 
 const PREFIX: char = '.';
 
@@ -14,6 +16,12 @@ pub(super) fn register(rules: &mut Rules) {
         Ok(())
     });
     rules.on_command(Command::new("who", "Lists who is online."), who);
+    rules.on_command(Command::new("stuck", "Takes you to the nearest start city."), stuck);
+    rules.on_packet::<HelpRequest>(Order::Normal, |client, _| {
+        if let Some(mut player) = client.as_player() {
+            try_run(&mut player, ".help");
+        }
+    });
 }
 
 /// Whether the text was a command. A dot with no letter after it, as in "...", is only speech.
@@ -49,6 +57,17 @@ fn help(player: &mut Player<'_>, _: &str) -> Outcome {
         .scrolling_html(Rect::new(20, 40, 380, 272), &list)
         .button(335, 324, Button::OKAY, 1);
     Ok(player.show_gump(&gump, |_, _| Ok(()))?)
+}
+
+/// On open ground the shard knows no heights, so a login can leave a player inside a hill.
+fn stuck(player: &mut Player<'_>, _: &str) -> Outcome {
+    let here = player.position();
+    let cities = player.config().cities.iter().map(|city| (city.facet, city.at));
+    let nearest = cities.min_by_key(|(facet, at)| (*facet != here.facet, at.distance(here.at)));
+    match nearest.is_some_and(|(facet, at)| player.teleport(facet, at)) {
+        true => Ok(()),
+        false => Err("There is nowhere to stand in the nearest city.".into()),
+    }
 }
 
 fn who(player: &mut Player<'_>, _: &str) -> Outcome {

@@ -30,7 +30,7 @@ pub(crate) struct Prompts {
     asked: u32,
     target: Option<(CursorId, Callback<Picked>)>,
     gumps: VecDeque<(GumpId, Controls, Callback<Answer>)>,
-    hue: Option<(Serial, Callback<Hue>)>,
+    hues: VecDeque<(Serial, Callback<Hue>)>,
     menu: Option<(MenuId, Callback<Option<usize>>)>,
     context_menu: Option<(usize, Callback<usize>)>,
 }
@@ -40,7 +40,11 @@ impl Prompts {
         rules.on_intent::<Target>(Order::Normal, answer_target);
         rules.on_intent::<AnswerGump>(Order::Normal, answer_gump);
         rules.on_intent::<ChooseHue>(Order::Normal, |player, choice| {
-            let open = player.session().prompts.hue.take_if(|(serial, _)| *serial == choice.serial);
+            let hues = &mut player.session().prompts.hues;
+            let open = hues
+                .iter()
+                .position(|(serial, _)| *serial == choice.serial)
+                .and_then(|index| hues.remove(index));
             player.call_back(open, choice.hue);
         });
         rules.on_intent::<ChooseFromMenu>(Order::Normal, |player, choice| {
@@ -112,7 +116,12 @@ impl Player<'_> {
         graphic: Graphic,
         then: impl FnOnce(&mut Player<'_>, Hue) -> Outcome + Send + 'static,
     ) {
-        self.session().prompts.hue = Some((item, Box::new(then)));
+        let hues = &mut self.session().prompts.hues;
+        hues.retain(|(other, _)| *other != item);
+        if hues.len() == Connection::OPEN_DYE_WINDOWS {
+            hues.pop_front();
+        }
+        hues.push_back((item, Box::new(then)));
         self.send(DyeWindow { serial: item, graphic });
     }
 

@@ -23,8 +23,9 @@ impl Terrain for OpenGround {
         self.size(scene.facet)?.contains(near).then_some(near)
     }
 
-    fn land(&self, scene: Scene<'_>, from: Point, at: Point) -> Option<Point> {
-        self.stand(scene, Point { z: from.z, ..at })
+    /// Only the client knows the height of its ground, and any other would bury or float the item.
+    fn land(&self, scene: Scene<'_>, _: Point, at: Point) -> Option<Point> {
+        self.stand(scene, at)
     }
 
     fn in_sight(&self, _: Scene<'_>, _: Point, _: Point) -> bool {
@@ -54,8 +55,8 @@ mod tests {
     }
 
     #[test]
-    fn an_item_lands_at_the_feet_of_its_dropper() {
+    fn an_item_lands_at_the_height_that_the_client_names() {
         let (from, at) = (Point::new(5, 5, 20), Point::new(6, 5, 90));
-        assert_eq!(OpenGround.land(Scene::bare(Facet(0)), from, at), Some(Point::new(6, 5, 20)));
+        assert_eq!(OpenGround.land(Scene::bare(Facet(0)), from, at), Some(at));
     }
 }

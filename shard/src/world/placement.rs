@@ -105,12 +105,16 @@ impl World {
 
     /// A place in a container, spread out so that successive items do not hide one another.
     pub fn spot_in(&self, container: Serial) -> Place {
-        let index = (self.children(container).len() % 24) as u16;
-        Place::Inside {
+        const SPOTS: u16 = 24;
+        let spot = |index: u16| Place::Inside {
             container,
             x: 44 + index % 4 * 28 + index / 12 * 12,
             y: 65 + index / 4 % 3 * 24,
-        }
+        };
+        let free = (0..SPOTS)
+            .map(spot)
+            .find(|spot| self.contents(container).all(|item| item.place != *spot));
+        free.unwrap_or_else(|| spot(self.children(container).len() as u16 % SPOTS))
     }
 
     /// A place in a mobile's backpack.
