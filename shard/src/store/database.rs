@@ -36,8 +36,7 @@ impl Database {
         let database = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let found = database.with(version)?;
         let application_id: i32 = database.pragma("application_id")?;
-        let is_blank = found == 0 && database.pragma::<u32>("schema_version")? == 0;
-        if !is_blank && (found == 0 || application_id.to_be_bytes() != format.application_id) {
+        if found == 0 || application_id.to_be_bytes() != format.application_id {
             return Err(Error::damaged(path, format!("it is not a Runewire {}", format.file)));
         }
         if found > format.version() {

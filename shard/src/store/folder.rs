@@ -19,7 +19,7 @@ impl DataFolder {
         let folder = Self(path.into());
         // New accounts would take the old ones' numbers, and with them their characters.
         if folder.has(&schema::FORMAT) && !folder.has(&accounts::FORMAT) {
-            let fault = format!("its {} is missing or empty", accounts::FORMAT.file);
+            let fault = format!("its {} is missing", accounts::FORMAT.file);
             return Err(Error::damaged(path, fault));
         }
         Ok(folder)
@@ -48,23 +48,32 @@ impl DataFolder {
 
     pub(crate) fn open(&self, format: &Format) -> Result<Database, Error> {
         self.inspect(format)?;
-        Database::open(&self.0.join(format.file), format)
+        self.open_inspected(format)
     }
 
     /// The accounts and the world. Neither is written to unless both are sound.
     pub(crate) fn open_both(&self) -> Result<(Database, Database), Error> {
         self.inspect(&schema::FORMAT)?;
-        let accounts = self.open(&accounts::FORMAT)?;
-        Ok((accounts, Database::open(&self.0.join(schema::FORMAT.file), &schema::FORMAT)?))
+        Ok((self.open(&accounts::FORMAT)?, self.open_inspected(&schema::FORMAT)?))
     }
 
     fn inspect(&self, format: &Format) -> Result<Option<Database>, Error> {
+        self.has(format).then(|| Database::inspect(&self.0.join(format.file), format)).transpose()
+    }
+
+    fn open_inspected(&self, format: &Format) -> Result<Database, Error> {
         let path = self.0.join(format.file);
-        self.has(format).then(|| Database::inspect(&path, format)).transpose()
+        if !self.has(format) {
+            // It takes its name only once it is whole, so an empty file always means damage.
+            let new = path.with_extension("new");
+            drop(Database::open(&new, format)?);
+            fs::rename(&new, &path).map_err(Error::file(&path))?;
+        }
+        Database::open(&path, format)
     }
 
     fn has(&self, format: &Format) -> bool {
-        fs::metadata(self.0.join(format.file)).is_ok_and(|file| file.len() > 0)
+        self.0.join(format.file).exists()
     }
 }
 
