@@ -106,7 +106,7 @@ impl<G: Game> Service for Hub<G> {
             self.network.note_refusal(id, reason);
         }
         if let Some(client) = self.open_client(id) {
-            client.life = Life::Aborted;
+            client.life = Life::Ended;
             self.network.schedule.departed.push_back(id);
         }
         // The game hears of it before another connection can take the slot.

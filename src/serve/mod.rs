@@ -1,6 +1,7 @@
 //! `runewire serve`: puts a shard, its transports and a runtime together.
 
 mod metrics;
+mod process;
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{SocketAddr, TcpListener};
@@ -57,10 +58,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         ..file
     };
     start_logging(server.log_packets)?;
-    // The usual soft limit of 1,024 descriptors would be the real cap on players.
-    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
-        tracing::warn!(%error, "cannot raise the limit on open files");
-    }
+    process::prepare();
 
     let auto_create = config.accounts.auto_create;
     let builder = Shard::builder(config);
@@ -155,6 +153,7 @@ fn greeting(
         if bound.ip().is_unspecified() { "THIS-MACHINE".into() } else { bound.ip().to_string() };
     let metrics =
         metrics.map(|address| format!("Metrics: http://{address}/metrics\n")).unwrap_or_default();
+    let heights = if server.client_files.is_none() { "; --client-files DIR adds them" } else { "" };
     let accounts = match auto_create {
         true => "Log in with any name and password; the first login creates the account.",
         false => "Create accounts with `runewire account add NAME`.",
@@ -162,7 +161,7 @@ fn greeting(
     format!(
         "Runewire is listening on {bound} ({runtime} runtime).\n\
          Data: {data}\n\
-         Terrain: {ground}\n\
+         Terrain: {ground}{heights}\n\
          {metrics}\n\
          In ClassicUO, set the server to {ip} and the port to {port}, or start it with:\n    \
          -ip {ip} -port {port} -clientversion {version}\n\

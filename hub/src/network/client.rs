@@ -35,7 +35,8 @@ pub(crate) enum Life {
     Open,
     /// The game has lost it; the socket stays until the outbox is empty.
     Closing,
-    Aborted,
+    /// The runtime has been told to close the socket, or has lost it.
+    Ended,
 }
 
 /// Why the inbox is not being read.

@@ -21,22 +21,35 @@ impl Network {
 
     /// Ends a connection now, dropping what is unsent, and notes the refusal.
     pub fn abort(&mut self, id: ConnectionId, reason: &'static str) {
-        let Some(client) = self.clients.get_mut(id).filter(|client| client.life != Life::Aborted)
+        if self.cut_off(id) {
+            self.note_refusal(id, reason);
+        }
+    }
+
+    /// Whether there was anything left to end.
+    fn cut_off(&mut self, id: ConnectionId) -> bool {
+        let Some(client) = self.clients.get_mut(id).filter(|client| client.life != Life::Ended)
         else {
-            return;
+            return false;
         };
-        if std::mem::replace(&mut client.life, Life::Aborted) == Life::Open {
+        if std::mem::replace(&mut client.life, Life::Ended) == Life::Open {
             self.schedule.departed.push_back(id);
         }
         (client.inbox, client.outbox) = Default::default();
         self.schedule.announce(Output::Abort(id));
-        self.note_refusal(id, reason);
+        true
     }
 
     /// Ends a connection that broke the protocol, telling it so if it is still logging in.
     pub(crate) fn fail(&mut self, id: ConnectionId, fatal: Fatal) {
         self.explain_refusal(id, fatal.reason(), Some(&fatal));
-        self.dismiss(id);
+        let has_farewell = self.connection(id).and_then(Connection::farewell).is_some();
+        if fatal == Fatal::LoginTimeout && !has_farewell {
+            // An orderly close would let a silent socket keep its descriptor for longer.
+            self.cut_off(id);
+        } else {
+            self.dismiss(id);
+        }
     }
 
     /// Closes, with the packet that keeps a client from waiting at its login screen for ever.

@@ -160,6 +160,7 @@ impl Network {
             return Transmit::Bytes(count);
         }
         if client.life != Life::Open {
+            client.life = Life::Ended;
             return Transmit::Close;
         }
         client.flush = Flush::Idle;

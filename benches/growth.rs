@@ -1,0 +1,133 @@
+//! How costs grow with the size of the world: a step, a save, and start-up.
+
+#[macro_use]
+#[path = "../tests/support/client.rs"]
+mod client;
+#[path = "../tests/support/realm.rs"]
+mod realm;
+
+use std::path::Path;
+use std::process::Command;
+use std::task::Waker;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use client::{Client, Host, Visitor};
+use realm::Realm;
+use runewire_core::packet::creation::{CreateCharacter, NewCharacter};
+use runewire_core::service::Service;
+use runewire_core::wire::{Direction, Facet, Hue, Point};
+use runewire_shard::event::Started;
+use runewire_shard::{Config, Context, Order, Place, Rules, Shard};
+
+/// Names the data folder, in the child process that measures one start-up.
+const OPEN_ONLY: &str = "RUNEWIRE_BENCH_OPEN";
+
+fn main() {
+    if let Some(data) = env::var_os(OPEN_ONLY) {
+        return start_up(Path::new(&data));
+    }
+    for (players, items) in [(100, 100_000), (1000, 100_000), (100, 1_000_000)] {
+        println!(
+            "step, with {players} players and {items} items elsewhere: {:?}",
+            step(players, items)
+        );
+    }
+    for items in [100_000, 1_000_000] {
+        let data = tempfile::tempdir().unwrap();
+        let (pause, whole) = save(data.path(), items);
+        println!(
+            "save of 1,000 changed items among {items}: {pause:.1?} on the packet thread, {whole:.1?} in all"
+        );
+        print!("start-up with {items} items: ");
+        let child =
+            Command::new(env::current_exe().unwrap()).env(OPEN_ONLY, data.path()).output().unwrap();
+        print!("{}", String::from_utf8_lossy(&child.stdout));
+    }
+}
+
+/// One dagger on every other tile of facet 1, where nobody walks.
+fn scatter(cx: &mut Context<'_>, items: u32) {
+    for index in 0..items {
+        let at = Point::new((index % 2000 * 2) as u16, (index / 2000 * 2) as u16, 0);
+        cx.create_item("dagger", 1, Place::Ground { facet: Facet(1), at }).unwrap();
+    }
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+/// From a step's bytes to its ack and one watcher's broadcast, through hub and shard.
+fn step(players: usize, items: u32) -> Duration {
+    let realm = Realm::with(
+        |config| config.connections.world_idle_seconds = u32::MAX.try_into().unwrap(),
+        |rules| rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items)),
+    );
+    let in_yew = |number| {
+        let account = format!("idler{number}");
+        let visitor = Visitor::named(&account);
+        let mut client = visitor.lobby(&realm).0;
+        client.enter(CreateCharacter {
+            character: NewCharacter { name: "Idler".into(), city: 1, ..visitor.character() },
+        });
+        client
+    };
+    let _elsewhere: Vec<Client> = (0..players).map(in_yew).collect();
+    let (mut walker, mut watcher) = (realm.join("Walker"), realm.join("Watcher"));
+
+    let directions =
+        [Direction::SOUTH, Direction::NORTH].into_iter().flat_map(|way| [way; 10]).cycle();
+    let timed = directions.take(5000).map(|direction| {
+        realm.leap(Duration::from_secs(1));
+        let request = walker.connection.step(direction).unwrap();
+        let bytes = walker.connection.send(request, &mut [0; 16]).unwrap().to_vec();
+        let start = Instant::now();
+        walker.wire.write(&bytes);
+        realm.pass(Duration::from_millis(25));
+        let time = start.elapsed();
+        walker.until(0x22);
+        watcher.until(0x77);
+        time
+    });
+    median(timed.collect())
+}
+
+/// How long a save holds the packet thread, and how long until it is on disk.
+fn save(data: &Path, items: u32) -> (Duration, Duration) {
+    let mut rules = Rules::standard();
+    rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items));
+    let mut hub = Shard::builder(Config::default()).rules(rules).open(data).unwrap();
+    let changed: Vec<_> = hub.game().world().items().take(1000).map(|item| item.serial).collect();
+    let (status, mut now) = (hub.game().save_status(), runewire_core::Instant::START);
+
+    let rounds = (1..=21).map(|round| {
+        let (shard, network) = hub.parts();
+        shard.act(network, |cx| changed.iter().for_each(|item| cx.set_hue(*item, Hue(round))));
+        hub.poll(now, Waker::noop());
+        now += Duration::from_secs(1);
+        let start = Instant::now();
+        hub.poll(now, Waker::noop());
+        let pause = start.elapsed();
+        while !status.lag().is_zero() {
+            thread::sleep(Duration::from_micros(100));
+            hub.poll(now, Waker::noop());
+        }
+        (pause, start.elapsed())
+    });
+    let (pauses, wholes) = rounds.unzip();
+    (median(pauses), median(wholes))
+}
+
+fn start_up(data: &Path) {
+    let start = Instant::now();
+    let _hub = Shard::builder(Config::default()).open(data).unwrap();
+    let time = start.elapsed();
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let memory: Vec<_> = status
+        .lines()
+        .filter(|line| line.starts_with("VmRSS") || line.starts_with("VmHWM"))
+        .collect();
+    println!("{time:.2?}; {}", memory.join("; ").split_whitespace().collect::<Vec<_>>().join(" "));
+}
