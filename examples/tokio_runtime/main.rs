@@ -1,12 +1,12 @@
-//! Bring your own runtime: `runtime.rs` carries any `Service` on tokio.
+//! Bring your own runtime: `runtime.rs` carries any `Service` on tokio, here the standard shard.
 //!
-//! Run it with `cargo run --example tokio_runtime`. It echoes what it is sent until Ctrl-C.
+//! Run it with `cargo run --example tokio_runtime`. Ctrl-C saves and stops.
 
-mod echo;
 mod runtime;
 
 use std::sync::Arc;
 
+use runewire_shard::{Config, Shard};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
@@ -16,8 +16,9 @@ async fn main() -> anyhow::Result<()> {
     let handler = Arc::clone(&interrupted);
     ctrlc::set_handler(move || handler.notify_one())?;
 
+    let shard = Shard::builder(Config::default()).open("runewire-data")?;
     let listener = TcpListener::bind("127.0.0.1:2593").await?;
     println!("listening on {}", listener.local_addr()?);
-    runtime::run(listener, echo::Echo::default(), interrupted.notified()).await;
+    runtime::run(listener, shard, interrupted.notified()).await;
     Ok(())
 }
