@@ -1,0 +1,161 @@
+use runewire_core::Capabilities;
+use runewire_core::packet::character::{DeleteCharacter, DeleteRefusal, PlayCharacter, Popup};
+use runewire_core::packet::creation::{
+    Appearance, CreateCharacter, NewCharacter, Race, SexAndRace,
+};
+use runewire_core::wire::{Body, Direction, Graphic, Hue, Layer, Point};
+
+use crate::client::{Client, DAGGER, Host, Visitor};
+use crate::realm::Realm;
+
+fn popup(mut client: Client) -> Popup {
+    one!(client.until_closed(), PopupMessage).reason
+}
+
+#[test]
+pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
+    let visitor = Visitor::named("Elowen");
+    let mut client = visitor.lobby(&Realm::new()).0;
+    let appearance = Appearance {
+        skin_hue: Hue(0x4DE),
+        hair: Graphic(0x2FC0),
+        hair_hue: Hue(0x34),
+        ..Default::default()
+    };
+    let sex_and_race = SexAndRace::new(true, Race::ELF, Capabilities::MODERN);
+    let character = NewCharacter {
+        sex_and_race,
+        appearance,
+        city: 1,
+        shirt_hue: Hue(33),
+        pants_hue: Hue(44),
+        ..visitor.character()
+    };
+    let heard = client.enter(CreateCharacter { character });
+
+    let order = [
+        0x1B, 0xBF, 0xBF, 0xBC, 0xB9, 0x20, 0x4F, 0x4E, 0x78, 0x17, 0xDC, 0xF3, 0xDC, 0x11, 0xBF,
+        0x72, 0x55, 0x5B,
+    ];
+    assert_eq!(heard.opcodes(), order);
+    let me = one!(heard, MobileIncoming);
+    assert_eq!(
+        (me.mobile.body, me.mobile.hue, me.mobile.at),
+        (Body::ELF_FEMALE, Hue(0x84DE), Point::new(633, 858, 0))
+    );
+    let worn = |layer| me.equipment.iter().find(|item| item.layer == layer).unwrap();
+    assert_eq!((worn(Layer::HAIR).graphic, worn(Layer::HAIR).hue), (Graphic(0x2FC0), Hue(0x34)));
+    assert_eq!((worn(Layer::SHIRT).hue, worn(Layer::OUTER_LEGS).hue), (Hue(33), Hue(44)));
+    assert!(one!(heard, WorldItem).at.distance(me.mobile.at) <= 2, "a board stands at the start");
+}
+
+#[test]
+pub(crate) fn impossible_characters_are_refused() {
+    let (realm, visitor) = (Realm::new(), Visitor::named("Ada"));
+    let refusal = |change: &dyn Fn(&mut NewCharacter<'_>)| {
+        let (mut client, mut character) = (visitor.lobby(&realm).0, visitor.character());
+        change(&mut character);
+        client.send(CreateCharacter { character });
+        popup(client)
+    };
+    for name in ["A", "Seventeen letters", "Ada  Two", "-Ada", "Ada2", "<b>Ada"] {
+        assert_eq!(refusal(&|it| it.name = name.into()), Popup::INVALID_NAME, "{name}");
+    }
+    assert_eq!(refusal(&|it| it.dexterity = 60), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| (it.strength, it.dexterity) = (70, 10)), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| it.skills[0].value = 51), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| it.skills[0].id = 40), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| it.skills[0].id = 200), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| it.skills[2].value = 21), Popup::SYNC_ERROR);
+    assert_eq!(refusal(&|it| it.city = 5), Popup::SYNC_ERROR);
+    assert_eq!(realm.act(|cx| cx.world().mobiles().len()), 0);
+}
+
+#[test]
+fn an_account_has_six_slots() {
+    let realm = Realm::new();
+    (0..6).for_each(|_| drop(realm.join("Ada")));
+    let mut client = Visitor::named("Ada").lobby(&realm).0;
+    client.send(CreateCharacter { character: Visitor::named("Ada").character() });
+    assert_eq!(popup(client), Popup::CHARACTER_EXISTS);
+}
+
+#[test]
+pub(crate) fn deleting_leaves_the_other_slots_where_they_were() {
+    let realm = Realm::new();
+    drop(realm.join("Ada"));
+    let second = realm.join("Ada");
+    let mut lobby = Visitor::named("Ada").lobby(&realm).0;
+    let mut delete = |slot| lobby.ask(DeleteCharacter { slot, ..DeleteCharacter::default() });
+
+    for (slot, reason) in [(1, DeleteRefusal::BEING_PLAYED), (2, DeleteRefusal::NO_SUCH_CHARACTER)]
+    {
+        let heard = delete(slot);
+        assert_eq!(
+            (heard.opcodes(), one!(heard, DeleteRejected).reason),
+            (vec![0x85, 0x86], reason)
+        );
+    }
+    let heard = delete(0);
+    let names: Vec<_> =
+        one!(heard, CharacterListUpdate).characters.iter().map(|name| name.to_string()).collect();
+    assert_eq!(names, ["", "Ada", "", "", "", ""]);
+    let owners: Vec<_> = realm
+        .act(|cx| cx.world().items().filter_map(|item| cx.world().owner(item.place)).collect());
+    assert_eq!(owners, [second.serial(); 10], "its belongings went with it");
+}
+
+#[test]
+pub(crate) fn playing_again_takes_over_but_a_second_character_is_refused() {
+    let realm = Realm::new();
+    let mut old = realm.join("Ada");
+    old.run(Direction::EAST, 2);
+    let new = realm.rejoin("Ada");
+    assert_eq!((new.serial(), new.at()), (old.serial(), old.at()));
+    assert_eq!(old.until_closed().opcodes(), []);
+
+    let mut another = Visitor::named("Ada").lobby(&realm).0;
+    another.send(CreateCharacter { character: Visitor::named("Ada").character() });
+    assert_eq!(popup(another), Popup::CHARACTER_IN_WORLD);
+
+    let mut nobody = Visitor::named("Ada").lobby(&realm).0;
+    nobody.send(PlayCharacter { slot: 3, ..PlayCharacter::default() });
+    assert_eq!(popup(nobody), Popup::NO_SUCH_CHARACTER);
+}
+
+#[test]
+pub(crate) fn clients_of_every_era_share_one_world() {
+    let realm = Realm::new();
+    let eras = [
+        ("Ada", "5.0.2b"),
+        ("Bram", "6.0.1.7"),
+        ("Cora", "6.0.14.2"),
+        ("Dara", "7.0.8.2"),
+        ("Edda", "7.0.15.1"),
+        ("Finn", "7.0.102.3"),
+        ("Gale", "67.0.59.0"),
+    ];
+    let join = |(index, (name, version))| {
+        Visitor { is_encrypted: index % 2 == 0, ..Visitor::named(name).on(version) }.create(&realm)
+    };
+    let mut clients: Vec<_> = eras.into_iter().enumerate().map(join).collect();
+
+    let mut late = realm.join("Hale");
+    let (dagger, at) = (late.find(DAGGER), late.at());
+    late.drag_to_ground(dagger, at);
+    for (client, (_, version)) in clients.iter_mut().zip(eras) {
+        let opcodes = client.sync().opcodes();
+        let expected = match version.split('.').next() {
+            Some("5" | "6") => [0x78, 0x1A],
+            Some("7") => [0x17, 0xF3],
+            _ => [0x16, 0xF3],
+        };
+        assert!(
+            expected.iter().all(|opcode| opcodes.contains(opcode)),
+            "{version} got {opcodes:02X?}"
+        );
+        client.drag_onto(dagger, client.backpack());
+        assert_eq!(client.find(DAGGER), dagger, "{version}");
+        client.drag_to_ground(dagger, at);
+    }
+}

@@ -1,0 +1,134 @@
+use runewire_core::packet::extended::ServerCommand;
+use runewire_core::packet::help::HelpRequest;
+use runewire_core::packet::menu::MenuReply;
+use runewire_core::packet::target::TargetReply;
+use runewire_core::packet::world::Weather;
+use runewire_core::wire::{Direction, Facet, Graphic, Point, Sound};
+
+use crate::client::{Client, Host};
+use crate::gumps::lines_of;
+use crate::realm::{Realm, WARDEN};
+
+#[test]
+fn commands_for_all_answer_the_speaker_alone() {
+    let realm = Realm::new();
+    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
+    assert_eq!(ada.say(".WHERE").messages(), ["You are at 1496 1628 10 on facet 0."]);
+    assert_eq!(ada.say(".who").messages(), ["2 online: Ada, Bram"]);
+    let help = lines_of(&one!(ada.say(".help"), CompressedGump)).concat();
+    assert!(help.contains(".where") && !help.contains(".kick"));
+    for refused in [".nonsense", ".add gold", ".kick Bram", ".go 1 1"] {
+        assert_eq!(
+            ada.say(refused).messages(),
+            ["There is no such command. Say .help for a list."]
+        );
+    }
+    ada.say("...well");
+    assert_eq!(bram.sync().messages(), ["...well"]);
+}
+
+#[test]
+pub(crate) fn the_help_button_and_stuck_rescue_a_player() {
+    let mut ada = Realm::new().join("Ada");
+    assert!(lines_of(&one!(ada.ask(HelpRequest {}), CompressedGump)).concat().contains(".stuck"));
+    let start = ada.at();
+    ada.run(Direction::EAST, 3);
+    assert_eq!(one!(ada.say(".stuck"), PlayerUpdate).at, start);
+}
+
+#[test]
+fn staff_add_and_remove_items() {
+    let mut warden = Realm::new().join(WARDEN);
+    assert_eq!(one!(warden.say(".add GOLD 500"), ContainerItem).amount, 500);
+    assert_eq!(warden.say(".add 0x0f52").messages(), ["Added dagger."]);
+    assert_eq!(one!(warden.say(".add 0x1234"), ContainerItem).graphic, Graphic(0x1234));
+    assert_eq!(warden.say(".add dagger 2").messages(), ["That amount does not make one pile."]);
+    assert_eq!(warden.say(".add gold lots").messages(), ["Usage: .add [KIND|0xGRAPHIC [AMOUNT]]"]);
+
+    let board = one!(warden.say(".add bulletin_board"), WorldItem).serial;
+    let remove = |warden: &mut Client, serial| {
+        let cursor = one!(warden.say(".remove"), TargetRequest).cursor;
+        warden.ask(TargetReply { cursor, serial, ..TargetReply::default() })
+    };
+    assert_eq!(one!(remove(&mut warden, board), RemoveEntity).serial, board);
+    for kept in [warden.backpack(), warden.serial()] {
+        assert_eq!(remove(&mut warden, kept).opcodes(), [0xAE]);
+    }
+}
+
+#[test]
+pub(crate) fn going_to_another_facet_changes_the_map_in_order() {
+    let realm = Realm::new();
+    let (mut ada, mut warden) = (realm.join("Ada"), realm.join(WARDEN));
+    let heard = warden.say(".go 100 200 5 2");
+    assert_eq!(heard.opcodes()[..10], [0x1D, 0x1D, 0xBF, 0xBF, 0xBC, 0x20, 0x76, 0x4F, 0x4E, 0x78]);
+    assert_eq!(
+        all!(heard, ServerExtended)[0].command,
+        ServerCommand::MapChange { facet: Facet(2) }
+    );
+    let change = one!(heard, ServerChange);
+    assert_eq!(
+        (change.at, change.area.width, change.area.height),
+        (Point::new(100, 200, 5), 2304, 1600)
+    );
+    assert_eq!(one!(ada.sync(), RemoveEntity).serial, warden.serial());
+
+    assert_eq!(warden.say(".go 9000 1").messages(), ["There is nowhere to stand there."]);
+    warden.say(".go britain");
+    assert_eq!(one!(ada.sync(), MobileIncoming).mobile.serial, warden.serial());
+}
+
+#[test]
+pub(crate) fn a_menu_is_answered_once_and_an_index_out_of_range_cancels() {
+    let mut warden = Realm::new().join(WARDEN);
+    let open = |warden: &mut Client, index| {
+        let heard = warden.say(".go");
+        MenuReply {
+            serial: one!(heard, Menu).serial,
+            menu: one!(heard, Menu).menu,
+            index,
+            ..MenuReply::default()
+        }
+    };
+    assert_eq!(
+        warden
+            .ask(MenuReply { serial: warden.serial(), index: 1, ..MenuReply::default() })
+            .opcodes(),
+        []
+    );
+    for index in [0, 6] {
+        let cancel = open(&mut warden, index);
+        assert_eq!(warden.ask(cancel).opcodes(), []);
+    }
+    let yew = open(&mut warden, 2);
+    assert_eq!(one!(warden.ask(yew), PlayerUpdate).at, Point::new(633, 858, 0));
+    assert_eq!(warden.ask(yew).opcodes(), []);
+}
+
+#[test]
+pub(crate) fn staff_stage_weather_sounds_and_effects_for_others() {
+    let realm = Realm::new();
+    let (mut warden, mut ada) = (realm.join(WARDEN), realm.join("Ada"));
+    for line in [
+        ".weather snow 9",
+        ".sound 0x57",
+        ".effect 0x376A",
+        ".effect 0x376A 33",
+        ".effect 0x376A 33 5030",
+        ".bar green",
+        ".broadcast Hear ye",
+    ] {
+        warden.say(line);
+    }
+    let heard = ada.sync();
+    assert_eq!((one!(heard, SetWeather).kind, one!(heard, SetWeather).density), (Weather::SNOW, 9));
+    assert_eq!(one!(heard, PlaySound).sound, Sound(0x57));
+    assert_eq!((one!(heard, Effect).graphic, one!(heard, HuedEffect).hue), (Graphic(0x376A), 33));
+    assert_eq!(one!(heard, ParticleEffect).particles, 5030);
+    assert!(one!(heard, HealthBars).bars.iter().map(|bar| bar.level).eq([1, 0]));
+    assert_eq!(heard.messages(), ["Hear ye"]);
+
+    warden.say(".kick ada");
+    assert_eq!(ada.until_closed().messages(), ["You have been disconnected by staff."]);
+    assert_eq!(warden.say(".kick ada").messages(), ["Nobody of that name is online."]);
+}

@@ -1,0 +1,165 @@
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use runewire_core::packet::item::DoubleClick;
+use runewire_core::packet::login::{Disconnect, LoginRefusal, LogoutRequest, Ping, ServerSelect};
+use runewire_core::packet::system::HardwareInfo;
+use runewire_core::wire::Secret;
+
+use crate::client::{Client, Host, Visitor};
+use crate::realm::Realm;
+
+pub(crate) fn refusal(mut client: Client) -> LoginRefusal {
+    one!(client.until_closed(), LoginRejected).reason
+}
+
+#[test]
+pub(crate) fn a_new_account_reaches_an_empty_character_list() {
+    let realm = Realm::configured(|config| config.shard.name = "Testland".into());
+    let mut client = Visitor::named("ada").knock(&realm);
+    let heard = client.until(0xA8);
+    let shard = one!(heard, ServerList).servers.iter().next().unwrap();
+    assert_eq!((shard.name, shard.address), ("Testland".into(), Ipv4Addr::LOCALHOST));
+
+    client.send(ServerSelect { index: shard.index });
+    let redirect = one!(client.until_closed(), ServerRedirect);
+    assert_eq!((redirect.address, redirect.port), (Ipv4Addr::LOCALHOST, 2593));
+
+    let heard = Visitor::named("ada").present(&realm, redirect.key).until(0xA9);
+    assert_eq!(heard.opcodes(), [0xB9, 0xA9]);
+    let list = one!(heard, CharacterList);
+    assert!(list.characters.iter().all(|name| name.is_empty()));
+    assert_eq!(list.cities.iter().next().unwrap().name, "Britain");
+}
+
+#[test]
+pub(crate) fn a_wrong_password_is_refused_whatever_the_case_of_the_name() {
+    let realm = Realm::new();
+    Visitor::named("ada").redirect(&realm);
+    let guess = Visitor { password: "guess", ..Visitor::named("ADA") };
+    assert_eq!(refusal(guess.knock(&realm)), LoginRefusal::WRONG_PASSWORD);
+}
+
+#[test]
+fn unusable_names_and_passwords_make_no_account() {
+    let realm = Realm::new();
+    for (name, password) in [("", "x"), (" ada", "x"), ("a\u{1b}[2J", "x"), ("ada", "")] {
+        let visitor = Visitor { password, ..Visitor::named(name) };
+        assert_eq!(refusal(visitor.knock(&realm)), LoginRefusal::BAD_CREDENTIALS);
+    }
+}
+
+#[test]
+fn unknown_accounts_can_be_refused() {
+    let realm = Realm::configured(|config| config.accounts.auto_create = false);
+    assert_eq!(refusal(Visitor::named("ada").knock(&realm)), LoginRefusal::WRONG_PASSWORD);
+}
+
+#[test]
+fn a_key_works_once_for_its_own_account_and_not_for_long() {
+    let (realm, ada) = (Realm::new(), Visitor::named("ada"));
+    let is_refused = |visitor: Visitor<'_>, key| {
+        refusal(visitor.present(&realm, key)) == LoginRefusal::BAD_CREDENTIALS
+    };
+
+    let key = ada.redirect(&realm).key;
+    ada.present(&realm, key).until(0xA9);
+    assert!(is_refused(ada, key), "spent");
+    assert!(is_refused(ada, Secret::new(12345)), "never issued");
+    assert!(is_refused(Visitor::named("bram"), ada.redirect(&realm).key), "another account's");
+    assert!(
+        is_refused(Visitor { password: "guess", ..ada }, ada.redirect(&realm).key),
+        "another password"
+    );
+
+    let key = ada.redirect(&realm).key;
+    realm.pass(Duration::from_secs(30));
+    assert!(is_refused(ada, key), "expired");
+}
+
+#[test]
+fn a_world_packet_before_the_world_ends_the_connection_with_a_refusal() {
+    let mut client = Visitor::named("ada").lobby(&Realm::new()).0;
+    client.send(DoubleClick::default());
+    assert_eq!(refusal(client), LoginRefusal::COMMUNICATION_PROBLEM);
+}
+
+#[test]
+fn bytes_under_an_unknown_cipher_are_closed_with_that_reason() {
+    let realm = Realm::new();
+    let mut wire = realm.dial();
+    wire.write(&(0..69u8).map(|index| index.wrapping_mul(73) ^ 0x5C).collect::<Vec<_>>());
+    assert_eq!(wire.read(), []);
+    assert_eq!(realm.refusals("looks encrypted and cannot be read"), 1);
+}
+
+#[test]
+fn each_peer_is_sent_to_the_address_that_it_can_reach() {
+    let sent_to = |realm: &Realm, remote, local| {
+        let redirect = Visitor::named("ada").redirect(&realm.seen_from(remote, local));
+        format!("{}:{}", redirect.address, redirect.port)
+    };
+    let plain = Realm::new();
+    assert_eq!(sent_to(&plain, "192.168.1.9:1", "192.168.1.5:2600"), "192.168.1.5:2600");
+    assert_eq!(
+        sent_to(&plain, "[::ffff:203.0.113.9]:1", "[::ffff:198.51.100.1]:2593"),
+        "198.51.100.1:2593"
+    );
+    assert_eq!(sent_to(&plain, "[2001:db8::9]:1", "[2001:db8::1]:2593"), "0.0.0.0:2593");
+
+    let behind_nat = Realm::configured(|config| {
+        config.shard.lan_address = Some("localhost".into());
+        config.shard.public_address = Some("198.51.100.1".into());
+        config.shard.advertised_port = Some(7775);
+    });
+    assert_eq!(sent_to(&behind_nat, "192.168.1.9:1", "172.17.0.2:2593"), "127.0.0.1:7775");
+    assert_eq!(sent_to(&behind_nat, "203.0.113.9:1", "172.17.0.2:2593"), "198.51.100.1:7775");
+}
+
+#[test]
+pub(crate) fn the_status_poll_counts_players_and_not_itself() {
+    let realm = Realm::new();
+    let _ada = realm.join("Ada");
+    let mut wire = realm.dial();
+    wire.write(&[0x7F, 0, 0, 1, 0xF1, 0, 4, 0xFF]);
+    let text = String::from_utf8(wire.read()).unwrap();
+    assert!(
+        text.starts_with("Runewire, Name=Runewire, Age=0, Clients=1, Items=15, Chars=1")
+            && text.ends_with('\0'),
+        "{text}"
+    );
+    assert_eq!(wire.read(), []);
+}
+
+#[test]
+pub(crate) fn pings_logouts_and_goodbyes_are_answered() {
+    let mut ada = Realm::new().join("Ada");
+    ada.send(Ping { sequence: 7 });
+    assert_eq!(one!(ada.until(0x73), Pong).sequence, 7);
+    assert!(one!(ada.ask(LogoutRequest::default()), LogoutReply).accepted);
+    ada.send(Disconnect {});
+    assert_eq!(ada.until_closed().opcodes(), []);
+}
+
+#[test]
+pub(crate) fn hardware_reports_stay_with_the_connection() {
+    let realm = Realm::new();
+    let mut ada = realm.join("Ada");
+    ada.ask(HardwareInfo { screen_width: 1920, ..HardwareInfo::default() });
+    assert_eq!(realm.act(|cx| Some(cx.player(ada.serial())?.hardware()?.screen_width)), Some(1920));
+}
+
+#[test]
+pub(crate) fn packets_with_no_listener_and_malformed_ones_cost_nothing() {
+    let realm = Realm::new();
+    let mut ada = realm.join("Ada");
+    let group_change = runewire_core::packet::ClientPacket::try_parse(
+        &[0x39, 0, 0, 0, 1, 0, 0, 0, 2],
+        runewire_core::Capabilities::MODERN,
+    );
+    assert_eq!(ada.ask(group_change.unwrap()).opcodes(), []);
+    ada.send_frame(&[0xBF, 0, 6, 0x77, 0x77, 1]);
+    ada.send_frame(&[0xAD, 0, 4, 0]);
+    assert_eq!(ada.sync().opcodes(), []);
+    assert_eq!(realm.refusals("malformed packet"), 1);
+}

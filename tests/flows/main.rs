@@ -1,0 +1,24 @@
+//! Every flow of the shard and its refusals, played by scripted clients on a virtual clock.
+
+#[macro_use]
+#[path = "../support/client.rs"]
+mod client;
+#[path = "../support/realm.rs"]
+mod realm;
+
+mod boards;
+mod books;
+mod characters;
+mod chat;
+mod commands;
+mod coverage;
+mod dye;
+mod examples;
+mod extending;
+mod gumps;
+mod items;
+mod limits;
+mod login;
+mod movement;
+mod speech;
+mod windows;

@@ -1,0 +1,35 @@
+//! The real binary on real sockets. What could depend on the runtime runs on both.
+
+#![cfg(unix)]
+
+#[macro_use]
+#[path = "../support/client.rs"]
+mod client;
+#[path = "../support/server.rs"]
+mod server;
+
+/// Runs each `fn(Setup)` as a test on each runtime.
+macro_rules! on_both_runtimes {
+    ($($scenario:ident),* $(,)?) => {
+        on_both_runtimes!(@ on_smol "smol": $($scenario)*);
+        on_both_runtimes!(@ on_std "std": $($scenario)*);
+    };
+    (@ $module:ident $runtime:literal: $($scenario:ident)*) => {
+        mod $module {
+            $(#[test]
+            fn $scenario() {
+                super::$scenario(crate::server::Setup::new().args(&["--runtime", $runtime]));
+            })*
+        }
+    };
+}
+
+mod data;
+mod examples;
+mod operating;
+mod play;
+mod replay;
+mod siege;
+mod socket;
+mod terrain;
+mod transports;
