@@ -1,5 +1,4 @@
-//! The Ultima Online protocol with no I/O and no allocation.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
