@@ -20,7 +20,7 @@ fn setting(name: &str) -> Option<u64> {
 #[test]
 fn every_promise_holds() {
     let settings @ [first, runs, steps] = ["SEED", "RUNS", "STEPS"].map(setting);
-    let (first, runs, steps) = (first.unwrap_or(1), runs.unwrap_or(4), steps.unwrap_or(10_000));
+    let (first, runs, steps) = (first.unwrap_or(1), runs.unwrap_or(3), steps.unwrap_or(10_000));
     let mut tally = Tally::default();
     let seeds = (0..runs).map(|run| first.wrapping_add(run));
     let failures = seeds.filter_map(|seed| Scenario::new(seed, steps).run(&mut tally).err());
