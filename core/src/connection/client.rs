@@ -53,7 +53,8 @@ pub struct Incoming<'b> {
 }
 
 impl ClientConnection {
-    /// The first connection. Any seed but 0 will do; real clients send their own address.
+    /// The first connection. Real clients send their own address as the seed. Before 6.0.5 it goes
+    /// bare, and must then pass [`Seed::is_usable_key`](crate::stream::Seed::is_usable_key).
     pub fn login(version: ClientVersion, seed: u32) -> Self {
         Self::new(version, Secret::new(seed), false)
     }

@@ -15,7 +15,7 @@ use crate::packet::movement::MoveRequest;
 use crate::packet::speech::UnicodeSpeech;
 use crate::packet::{ClientPacket, ErrorKind, Opcode, ServerPacket};
 use crate::stream::cipher::Md5Cipher;
-use crate::stream::{ClientStream, Encryption, Framer, Piece};
+use crate::stream::{ClientStream, Encryption, Framer, Piece, StreamError};
 use crate::wire::{Direction, Serial};
 use crate::{Capabilities, ClientVersion, Instant, intent};
 
@@ -117,17 +117,18 @@ impl Connection {
         if self.phase.is_paused() {
             return Ok(Received::Paused { until: None });
         }
-        if let Some([opcode, next]) = self.stream.peek(input) {
+        if let Some((opcode, next)) = self.stream.peek(input) {
             // Checked before the frame is whole, so that nobody is waited for in vain.
-            self.admit(Opcode(opcode))?;
-            if Opcode(opcode) == MoveRequest::OPCODE
+            self.admit(opcode)?;
+            if opcode == MoveRequest::OPCODE
                 && self.config.legal_speed
-                && let until @ Some(_) = self.movement.early_until(now, Direction(next))
+                && let Some(direction) = next.map(Direction)
+                && let until @ Some(_) = self.movement.early_until(now, direction)
             {
                 return Ok(Received::Paused { until });
             }
         }
-        let (length, seed) = match self.stream.read(input)? {
+        let (length, seed) = match self.stream.read(input).map_err(|error| self.diagnose(error))? {
             None => return Ok(Received::Incomplete),
             Some(Piece::Seed { seed, length }) => (length, Some(seed)),
             Some(Piece::Frame(frame)) => (frame.len(), None),
@@ -135,7 +136,7 @@ impl Connection {
         let bytes = &input[..length];
         let event = match seed {
             Some(seed) => {
-                self.version = seed.version();
+                self.version = seed.version().or(self.version);
                 Event::Seed(seed)
             }
             None => self.receive_frame(now, bytes)?,
@@ -178,7 +179,9 @@ impl Connection {
     /// Fails if the [`deadline`](Self::deadline) has come.
     pub fn check_deadline(&self, now: Instant) -> Result<(), Fatal> {
         match self.patience() {
-            Some((timeout, fatal)) if now >= self.waiting_since + timeout => Err(fatal),
+            Some((timeout, fatal)) if now >= self.waiting_since + timeout => {
+                Err(self.diagnose(fatal))
+            }
             _ => Ok(()),
         }
     }
@@ -219,7 +222,19 @@ impl Connection {
     }
 
     fn admit(&self, opcode: Opcode) -> Result<(), Fatal> {
-        if self.is_private(opcode) { Ok(()) } else { self.phase.admit(opcode) }
+        if self.is_private(opcode) {
+            return Ok(());
+        }
+        self.phase.admit(opcode).map_err(|fatal| self.diagnose(fatal))
+    }
+
+    /// A login under unknown keys may begin like a packet in clear, and go wrong only later.
+    #[cold]
+    fn diagnose(&self, symptom: impl Into<Fatal>) -> Fatal {
+        match self.phase {
+            Phase::Opening if self.stream.looks_encrypted() => StreamError::Unreadable.into(),
+            _ => symptom.into(),
+        }
     }
 
     fn receive_frame<'b>(&mut self, now: Instant, frame: &'b [u8]) -> Result<Event<'b>, Fatal> {

@@ -1,4 +1,4 @@
-use super::encryption::{detect, is_login, is_welcome_any_time};
+use super::encryption::{detect, is_login, is_welcome_any_time, looks_encrypted, next_trial};
 use super::{Encryption, Framer, Seed, StreamError, Upstream};
 use crate::Capabilities;
 use crate::packet::Side;
@@ -12,6 +12,9 @@ pub struct ClientStream {
     framer: Framer,
     seed: Option<Seed>,
     encryption: Option<Encryption>,
+    looks_encrypted: bool,
+    /// Trying the ciphers is costly, so a login that trickles in is not tried at every byte.
+    next_trial: u8,
     cipher: Upstream,
 }
 
@@ -32,7 +35,8 @@ pub enum Piece<'a> {
 impl ClientStream {
     /// A stream at its start. `framer` serves until a seed or the caller names the version.
     pub fn new(framer: Framer) -> Self {
-        Self { framer, seed: None, encryption: None, cipher: Upstream::new(Encryption::None, 0) }
+        let cipher = Upstream::new(Encryption::None, 0);
+        Self { framer, seed: None, encryption: None, looks_encrypted: false, next_trial: 0, cipher }
     }
 
     /// The seed, once it has been read.
@@ -71,11 +75,17 @@ impl ClientStream {
         }))
     }
 
-    /// The opcode and next byte of the packet that `input` begins, leaving it unread.
+    /// The opcode of the packet that `input` begins, and any byte after it, leaving both unread.
     #[inline]
-    pub(crate) fn peek(&self, input: &[u8]) -> Option<[u8; 2]> {
-        let (start, known) = self.cipher.peek(input);
-        (self.encryption.is_some() && known == start.len()).then_some(start)
+    pub(crate) fn peek(&self, input: &[u8]) -> Option<(Opcode, Option<u8>)> {
+        let ([opcode, next], known) = self.cipher.peek(input);
+        (self.encryption.is_some() && known > 0)
+            .then_some((Opcode(opcode), (known > 1).then_some(next)))
+    }
+
+    /// Whether the first packet began as an encrypted login does, readable or not.
+    pub(crate) const fn looks_encrypted(&self) -> bool {
+        self.looks_encrypted
     }
 
     fn read_seed<'a>(&mut self, input: &[u8]) -> Result<Option<Piece<'a>>, StreamError> {
@@ -89,7 +99,13 @@ impl ClientStream {
 
     /// Settles the cipher, if enough of the first packet is there.
     fn open(&mut self, seed: Seed, input: &[u8]) -> Result<bool, StreamError> {
+        if input.len() < self.next_trial.into() {
+            return Ok(false);
+        }
+        self.next_trial = 0;
+        self.looks_encrypted = looks_encrypted(seed, input);
         let (Some(encryption), Some(&first)) = (detect(seed, input), input.first()) else {
+            self.next_trial = next_trial(input.len());
             return Ok(false);
         };
         let can_open =

@@ -142,6 +142,21 @@ pub(super) fn detect(seed: Seed, bytes: &[u8]) -> Option<Encryption> {
     }
 }
 
+/// How many bytes it takes before [`detect`], undecided at `length`, can answer differently.
+pub(super) fn next_trial(length: usize) -> u8 {
+    let turning_points = [1, STATUS_POLL.len(), ACCOUNT_LOGIN.length, GAME_LOGIN.length];
+    turning_points.into_iter().find(|point| *point > length).unwrap_or(0) as u8
+}
+
+/// Whether the bytes after the seed could be a login under any keys at all. The first byte of the
+/// keystream depends on the seed alone, so the opcode shows even when the rest cannot be read.
+pub(super) fn looks_encrypted(seed: Seed, bytes: &[u8]) -> bool {
+    let any_keys = Upstream::new(Encryption::Login(ClientVersion::MODERN), seed.value());
+    bytes.len() >= ACCOUNT_LOGIN.length
+        && !bytes.starts_with(&STATUS_POLL)
+        && any_keys.peek(bytes).0 == [ACCOUNT_LOGIN.opcode]
+}
+
 /// Whether a client sends this opcode at any time after its seed, even before logging in.
 pub(crate) const fn is_welcome_any_time(opcode: u8) -> bool {
     matches!(opcode, 0x01 | 0x73 | 0xA4 | 0xBB | 0xBD | 0xBE | 0xD9 | 0xE1 | 0xF1 | 0xF4)

@@ -1,0 +1,10 @@
+//! The two ends of a connection against each other, with no sockets and a virtual clock.
+
+mod ciphers;
+mod deadlines;
+mod link;
+mod login;
+mod play;
+mod sending;
+mod splits;
+mod walking;
