@@ -33,9 +33,22 @@ pub(crate) trait Charset {
     fn encode(text: Text<'_>, writer: &mut Writer<'_>) -> Result<(), Error>;
 }
 
+/// The code units before the first NUL. Texts are short, so this looks at a word at a time in line.
 #[inline]
-fn before_nul(bytes: &[u8]) -> &[u8] {
-    core::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, |text| text.to_bytes())
+fn before_nul<const UNIT: usize>(bytes: &[u8]) -> &[[u8; UNIT]] {
+    let lowest_bits = u64::MAX / (u64::MAX >> (64 - 8 * UNIT));
+    let highest_bits = lowest_bits << (8 * UNIT - 1);
+    let ((units, _), (words, _)) = (bytes.as_chunks(), bytes.as_chunks::<8>());
+    let mut length = 0;
+    for word in words.iter().copied().map(u64::from_le_bytes) {
+        // Taking 1 from every unit sets a highest bit that was clear first of all in a NUL.
+        let nuls = word.wrapping_sub(lowest_bits) & !word & highest_bits;
+        if nuls != 0 {
+            return &units[..length + nuls.trailing_zeros() as usize / (8 * UNIT)];
+        }
+        length += 8 / UNIT;
+    }
+    &units[..length + units[length..].iter().take_while(|unit| **unit != [0; UNIT]).count()]
 }
 
 #[inline]
@@ -68,7 +81,7 @@ impl Charset for Narrow {
 
     #[inline]
     fn decode(bytes: &[u8]) -> (Text<'_>, usize) {
-        let bytes = before_nul(bytes);
+        let bytes = before_nul::<1>(bytes).as_flattened();
         (Text(Encoded::Narrow(bytes)), bytes.len())
     }
 
@@ -86,7 +99,7 @@ impl Charset for Utf8 {
 
     #[inline]
     fn decode(bytes: &[u8]) -> (Text<'_>, usize) {
-        let bytes = before_nul(bytes);
+        let bytes = before_nul::<1>(bytes).as_flattened();
         (Text(Encoded::Utf8(bytes)), bytes.len())
     }
 
@@ -104,8 +117,7 @@ impl<const BIG_ENDIAN: bool> Charset for Utf16<BIG_ENDIAN> {
 
     #[inline]
     fn decode(bytes: &[u8]) -> (Text<'_>, usize) {
-        let (units, _) = bytes.as_chunks();
-        let units = units.split(|&unit| unit == [0, 0]).next().unwrap_or_default();
+        let units = before_nul(bytes);
         let encoded = if BIG_ENDIAN { Encoded::Wide(units) } else { Encoded::WideLe(units) };
         (Text(encoded), 2 * units.len())
     }
@@ -208,5 +220,26 @@ impl<'a> Wire<'a, LastName> for Text<'a> {
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
         <Self as Wire<Name>>::write(self, writer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_ends_at_the_first_nul_wherever_that_is() {
+        for filler in [[1, 1], [0x80, 0x80], [0xFF, 0xFF], [0, 1], [1, 0], [0, 0x80]] {
+            for place in 0..=19 {
+                let mut units = [filler; 19];
+                units.iter_mut().skip(place).step_by(2).for_each(|unit| *unit = [0, 0]);
+                let bytes = units.as_flattened();
+                assert_eq!(before_nul::<2>(bytes), &units[..place]);
+                assert_eq!(
+                    before_nul::<1>(bytes).len(),
+                    bytes.iter().take_while(|byte| **byte != 0).count()
+                );
+            }
+        }
     }
 }
