@@ -1,8 +1,5 @@
 //! Folders as they are found on players' disks, and folders that are damaged.
 
-#[path = "../../src/terrain/files/lookup3.rs"]
-mod lookup3;
-
 use std::fs;
 use std::path::PathBuf;
 
@@ -10,30 +7,13 @@ use runewire_core::wire::{Direction, Facet, Graphic, Layer};
 use runewire_shard::terrain::{ClientFiles, FacetSize, Scene, Terrain};
 use tempfile::TempDir;
 
+use crate::archive::{TABLE_START, packed};
 use crate::map::*;
 use crate::{FACET, at, bare};
 
 const UOP: &str = "map4LegacyMUL.uop";
-/// Where [`packed`] puts the first table, and that table's one slot.
-const TABLE_START: usize = 28;
+/// The one slot of the first table.
 const SLOT_START: usize = TABLE_START + 12;
-
-/// An archive with a table before each part, last part first.
-fn packed(facet: u8, map: &[u8]) -> Vec<u8> {
-    let mut out = [&b"MYP\0"[..], &[0; 8], &(TABLE_START as u64).to_le_bytes(), &[0; 8]].concat();
-    for (part, payload) in map.chunks(4096 * BLOCK).enumerate().rev() {
-        let (start, length) = (out.len() as u64 + 12 + 34, payload.len() as u32);
-        let next = if part == 0 { 0 } else { start + 3 + u64::from(length) };
-        let name = format!("build/map{facet}legacymul/{part:08}.dat");
-        out.extend(1u32.to_le_bytes());
-        out.extend([next, start].map(u64::to_le_bytes).as_flattened());
-        out.extend([3, length, length].map(u32::to_le_bytes).as_flattened());
-        out.extend(lookup3::lookup3(name.as_bytes()).to_le_bytes());
-        out.extend([0; 4 + 2 + 3]);
-        out.extend(payload);
-    }
-    out
-}
 
 struct Install(TempDir);
 

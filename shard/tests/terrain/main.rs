@@ -1,5 +1,6 @@
 //! Terrain from a client's files, on maps built in code.
 
+mod archive;
 mod conformance;
 mod files;
 mod map;
