@@ -141,6 +141,26 @@ impl Capabilities {
     pub const fn has(self, capability: Capability) -> bool {
         self.0 & capability.0 != 0
     }
+
+    /// How many sets there can be: clients gain capabilities in one order, and lose none.
+    pub(crate) const ERAS: usize = {
+        let mut next = 1;
+        while next < INTRODUCED.len() {
+            assert!(INTRODUCED[next - 1].1.rank() <= INTRODUCED[next].1.rank(), "out of order");
+            next += 1;
+        }
+        INTRODUCED.len() + 1
+    };
+
+    /// Its place among those sets, oldest first.
+    #[inline]
+    pub(crate) const fn era(self) -> usize {
+        self.0.trailing_ones() as usize
+    }
+
+    pub(crate) const fn of_era(era: usize) -> Self {
+        Self((1 << era) - 1)
+    }
 }
 
 impl From<ClientVersion> for Capabilities {

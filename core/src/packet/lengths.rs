@@ -17,8 +17,7 @@ pub fn descriptor_of(side: Side, opcode: Opcode) -> Option<&'static Descriptor> 
 /// The length of what `side` sends with `opcode`, typed or not; `None` if nobody uses the opcode.
 #[inline]
 pub fn length_of(side: Side, opcode: Opcode, caps: Capabilities) -> Option<Length> {
-    let Framing { old, gate, new } = FRAMING[side as usize][usize::from(opcode.0)];
-    match if caps.has(gate) { new } else { old } {
+    match LENGTHS[side as usize][caps.era()][usize::from(opcode.0)] {
         NO => None,
         V => Some(Length::Variable),
         bytes => Some(Length::Fixed(bytes)),
@@ -27,7 +26,20 @@ pub fn length_of(side: Side, opcode: Opcode, caps: Capabilities) -> Option<Lengt
 
 static TYPED: [[Option<&Descriptor>; 256]; 2] = [index(sides::CLIENT), index(sides::SERVER)];
 
-static FRAMING: [[Framing; 256]; 2] = [framing(Side::Client), framing(Side::Server)];
+/// Spelled out for every era, since the next packet cannot be found until this look-up is done.
+static LENGTHS: [[[u16; 256]; Capabilities::ERAS]; 2] =
+    [by_era(framing(Side::Client)), by_era(framing(Side::Server))];
+
+const fn by_era(framing: [Framing; 256]) -> [[u16; 256]; Capabilities::ERAS] {
+    let (mut table, mut next) = ([[NO; 256]; Capabilities::ERAS], 0);
+    while next < 256 * Capabilities::ERAS {
+        let (era, opcode) = (next / 256, next % 256);
+        let Framing { old, gate, new } = framing[opcode];
+        table[era][opcode] = if Capabilities::of_era(era).has(gate) { new } else { old };
+        next += 1;
+    }
+    table
+}
 
 const fn index(packets: &[&'static Descriptor]) -> [Option<&'static Descriptor>; 256] {
     let (mut table, mut next) = ([None; 256], 0);
