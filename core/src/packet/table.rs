@@ -28,6 +28,7 @@ macro_rules! table {
                 Self::parse_any(bytes, caps)
             }
 
+            #[inline]
             fn parse_any(bytes: &'a [u8], caps: Capabilities) -> Result<Self, Error> {
                 match bytes.first().copied().map(Opcode) {
                     $($(Some($flow::$name::OPCODE) => {

@@ -83,7 +83,7 @@ impl Iterator for Chars<'_> {
     }
 
     /// Looks at the encoding once, not for every character.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fold<B, F: FnMut(B, char) -> B>(self, start: B, step: F) -> B {
         match self.0.0 {
             Encoded::Str(text) => text.chars().fold(start, step),
