@@ -15,6 +15,11 @@ use crate::link::*;
 const SWORD: Serial = Serial(0x4000_0001);
 const SHIELD: Serial = Serial(0x4000_0002);
 
+/// Not button 0, which a client also sends unasked when it closes any window.
+fn pressed() -> GumpReply<'static> {
+    GumpReply { button: 1, ..GumpReply::default() }
+}
+
 fn lift(item: Serial) -> PickUpItem {
     PickUpItem { item, amount: 1 }
 }
@@ -50,10 +55,7 @@ fn questions(serial: Serial) -> [(ServerPacket<'static>, ClientPacket<'static>);
             MultiTargetRequest { cursor, ..Default::default() }.into(),
             TargetReply::cancel(cursor).into(),
         ),
-        (
-            Gump { serial, ..Default::default() }.into(),
-            GumpReply { serial, ..Default::default() }.into(),
-        ),
+        (Gump { serial, ..Default::default() }.into(), GumpReply { serial, ..pressed() }.into()),
         (
             DyeWindow { serial, ..Default::default() }.into(),
             DyeReply { serial, ..Default::default() }.into(),
@@ -90,7 +92,7 @@ fn a_question_that_was_withdrawn_takes_no_reply() {
     assert!(matches!(link.ask(TargetReply::default()), Err(Refusal::Unasked(_))));
     link.tell(Gump::default());
     link.tell(ServerCommand::CloseGump { gump: GumpId::default(), button: 0 });
-    assert!(matches!(link.ask(GumpReply::default()), Err(Refusal::Unasked(_))));
+    assert!(matches!(link.ask(pressed()), Err(Refusal::Unasked(_))));
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn one_gump_too_many_forgets_only_the_oldest() {
     let gumps = (0..=Connection::OPEN_GUMPS as u32).map(GumpId);
     gumps.clone().for_each(|gump| link.tell(Gump { gump, ..Default::default() }));
     for gump in gumps {
-        assert_eq!(link.ask(GumpReply { gump, ..Default::default() }).is_ok(), gump != GumpId(0));
+        assert_eq!(link.ask(GumpReply { gump, ..pressed() }).is_ok(), gump != GumpId(0));
     }
 }
 
