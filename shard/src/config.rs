@@ -119,6 +119,8 @@ pub struct WorldLimits {
     pub container_depth: u8,
     /// Items on one tile of the ground.
     pub tile_items: u16,
+    /// Items on the ground in one 16x16 sector, which bounds what a player can have in view.
+    pub sector_items: u32,
     /// Posts on one bulletin board.
     pub board_posts: u16,
     /// Posts by one character on one bulletin board.
@@ -135,6 +137,7 @@ impl Default for WorldLimits {
             container_items: 125,
             container_depth: 8,
             tile_items: 50,
+            sector_items: 1500,
             board_posts: 250,
             board_posts_per_author: 50,
             chat_channels: 100,

@@ -12,7 +12,7 @@ use crate::accounts::{Accounts, Credentials, Hasher, Verdict};
 use crate::worker::{Mailbox, Threading, Worker};
 use crate::{AccountConfig, Client, Error};
 
-/// How often players are checked against the bans, which another process may have changed.
+/// How often clients are checked against the bans, which another process may have changed.
 const BAN_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(crate) struct Gate {

@@ -85,6 +85,7 @@ impl Presence {
 #[derive(Default)]
 pub(crate) struct Sessions {
     by_slot: Vec<Option<Session>>,
+    count: usize,
     playing: FxHashMap<Serial, ConnectionId>,
     grid: Grid<Presence>,
 }
@@ -99,13 +100,22 @@ impl Sessions {
         if self.by_slot.len() <= id.slot() {
             self.by_slot.resize_with(id.slot() + 1, || None);
         }
-        self.by_slot[id.slot()].get_or_insert_with(|| Session::new(id))
+        self.by_slot[id.slot()].get_or_insert_with(|| {
+            self.count += 1;
+            Session::new(id)
+        })
     }
 
     pub(crate) fn remove(&mut self, id: ConnectionId) {
-        if let Some(slot) = self.by_slot.get_mut(id.slot()) {
-            slot.take_if(|session| session.id == id);
-        }
+        let removed = self
+            .by_slot
+            .get_mut(id.slot())
+            .and_then(|slot| slot.take_if(|session| session.id == id));
+        self.count -= usize::from(removed.is_some());
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Session> {

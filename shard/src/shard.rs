@@ -122,8 +122,7 @@ impl Game for Shard {
         loop {
             let state = &mut self.state;
             let save_due = state.saver.poll(now, &mut state.world);
-            let bans_due =
-                (state.sessions.players().len() > 0).then(|| state.gate.poll(now)).flatten();
+            let bans_due = (!state.sessions.is_empty()).then(|| state.gate.poll(now)).flatten();
             match state.mailbox.take(waker) {
                 Some(completion) => self.act(network, |cx| guarded(cx, None, completion)),
                 None => {

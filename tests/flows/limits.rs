@@ -8,10 +8,10 @@ use runewire_core::packet::login::{LoginRefusal, Ping};
 use runewire_core::packet::movement::ResyncRequest;
 use runewire_core::packet::speech::UnicodeSpeech;
 use runewire_core::service::{Peer, Service};
-use runewire_core::wire::Serial;
+use runewire_core::wire::{Point, Serial};
 
 use crate::client::{DAGGER, GOLD, Host, Visitor};
-use crate::items::give;
+use crate::items::{SHIRT, give};
 use crate::login::refusal;
 use crate::realm::Realm;
 use crate::{boards, chat, gumps};
@@ -202,16 +202,24 @@ fn containers_are_capped_in_count_and_depth_through_every_ancestor() {
 }
 
 #[test]
-fn a_tile_is_capped() {
-    let realm = Realm::configured(|config| config.world.tile_items = 1);
+fn a_tile_and_its_sector_are_capped() {
+    let realm =
+        Realm::configured(|config| (config.world.tile_items, config.world.sector_items) = (1, 3));
     let mut ada = realm.join("Ada");
-    let (dagger, gold) = (ada.find(DAGGER), ada.find(GOLD));
-    ada.drag_to_ground(dagger, ada.at());
+    let (dagger, gold, shirt) = (ada.find(DAGGER), ada.find(GOLD), ada.find(SHIRT));
+    let mut drop = |item, east| {
+        ada.drag_to_ground(item, Point { x: ada.at().x + east, ..ada.at() }).messages().concat()
+    };
+    let full = "There is no room for more items there.";
+    // The board is the sector's first item.
     assert_eq!(
-        ada.drag_to_ground(gold, ada.at()).messages(),
-        ["There is no room for more items there."]
+        [drop(dagger, 0), drop(gold, 0), drop(gold, 1), drop(shirt, 2)],
+        ["", full, "", full]
     );
-    assert_eq!((ada.items[&gold].parent, realm.refusals("tile full")), (Some(ada.backpack()), 1));
+    assert_eq!(
+        (ada.items[&shirt].parent, realm.refusals("ground full")),
+        (Some(ada.backpack()), 2)
+    );
 }
 
 #[test]

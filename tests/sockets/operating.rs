@@ -73,10 +73,13 @@ fn accounts_are_managed_while_the_server_runs() {
     let mut warden = server.join("Warden");
     assert_eq!(warden.say(".add dagger").messages(), ["Added dagger."]);
 
+    let mut lobby = Visitor::named("Warden").lobby(&server).0;
+
     assert!(run(&["passwd", "warden"], "other\n").status.success());
     assert_eq!(refusal(Visitor::named("Warden")), LoginRefusal::WRONG_PASSWORD);
     assert!(run(&["ban", "Warden"], "").status.success());
     assert_eq!(warden.until_closed().messages(), ["Your account has been banned."]);
+    assert_eq!(one!(lobby.until_closed(), LoginRejected).reason, LoginRefusal::BLOCKED);
     let changed = Visitor { password: "other", ..Visitor::named("Warden") };
     assert_eq!(refusal(changed), LoginRefusal::BLOCKED);
     assert!(String::from_utf8(run(&["list"], "").stdout).unwrap().ends_with("admin, banned\n"));

@@ -9,7 +9,9 @@ use std::time::{Duration, SystemTime};
 
 pub use client::Client;
 use runewire_core::Instant;
+use runewire_core::connection::Phase;
 use runewire_core::packet::ServerPacket;
+use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Facet, Hue, Point, Serial};
@@ -125,11 +127,17 @@ impl Context<'_> {
                 .account
                 .as_ref()
                 .is_some_and(|account| banned.binary_search(&account.id).is_ok());
-            if is_banned && session.player.is_some() {
-                self.network.send(session.id, system_message("Your account has been banned."));
-                self.network.note_refusal(session.id, "account banned");
-                self.network.close(session.id);
+            let Some(connection) = self.network.connection(session.id).filter(|_| is_banned) else {
+                continue;
+            };
+            match connection.phase() {
+                Phase::World => {
+                    self.network.send(session.id, system_message("Your account has been banned."))
+                }
+                _ => self.network.send(session.id, LoginRejected { reason: LoginRefusal::BLOCKED }),
             }
+            self.network.note_refusal(session.id, "account banned");
+            self.network.close(session.id);
         }
     }
 }

@@ -88,6 +88,11 @@ impl<T: Copy + PartialEq> Grid<T> {
         sectors.flat_map(|(sector, all)| all.iter().map(|&(at, value)| (sector.facet, at, value)))
     }
 
+    /// How many values share the sector of a spot.
+    pub(crate) fn count_around(&self, facet: Facet, at: Point) -> usize {
+        self.sectors.get(&Sector::of(facet, at)).map_or(0, Vec::len)
+    }
+
     pub(crate) fn within(&self, facet: Facet, area: Area) -> impl Iterator<Item = (Point, T)> {
         let sectors = |tiles: &RangeInclusive<u16>| {
             tiles.start() / SECTOR_SIDE..tiles.end() / SECTOR_SIDE + 1

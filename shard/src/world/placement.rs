@@ -23,7 +23,7 @@ pub enum Misfit {
     /// Containers would be nested too deep.
     #[error("Containers cannot be nested that deep.")]
     TooDeep,
-    /// The tile has no room.
+    /// The tile, or the ground around it, has no room.
     #[error("There is no room for more items there.")]
     TileFull,
     /// The mobile already has something on that layer, or on its cursor.
@@ -43,7 +43,7 @@ impl Misfit {
         match self {
             Self::ContainerFull => Some("container full"),
             Self::TooDeep => Some("containers nested too deep"),
-            Self::TileFull => Some("tile full"),
+            Self::TileFull => Some("ground full"),
             _ => None,
         }
     }
@@ -56,7 +56,9 @@ impl World {
         match place {
             Place::Ground { facet, at } => {
                 let lying = self.items_near(facet, at, 0).filter(is_another).count();
-                if lying < self.limits.tile_items.into() { Ok(()) } else { Err(Misfit::TileFull) }
+                let has_room = lying < self.limits.tile_items.into()
+                    && self.ground.count_around(facet, at) < self.limits.sector_items as usize;
+                if has_room { Ok(()) } else { Err(Misfit::TileFull) }
             }
             Place::Inside { container, .. } => self.check_room(moving, container, place),
             Place::Worn { mobile, .. } | Place::Held { mobile } => {
