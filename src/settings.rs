@@ -36,7 +36,7 @@ pub(crate) struct Server {
     pub(crate) client_files: Option<PathBuf>,
     pub(crate) log_packets: bool,
     pub(crate) websocket: bool,
-    pub(crate) trusted_proxies: Vec<transport::Network>,
+    pub(crate) trusted_proxies: Vec<transport::AddressRange>,
     pub(crate) metrics: Option<SocketAddr>,
 }
 

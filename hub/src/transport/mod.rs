@@ -7,9 +7,9 @@
 //!
 //! ```
 //! use runewire_core::service::Service;
-//! use runewire_hub::transport::{InvalidNetwork, ProxyProtocol, WebSocket};
+//! use runewire_hub::transport::{InvalidAddressRange, ProxyProtocol, WebSocket};
 //!
-//! fn behind_a_load_balancer(hub: impl Service) -> Result<impl Service, InvalidNetwork> {
+//! fn behind_a_load_balancer(hub: impl Service) -> Result<impl Service, InvalidAddressRange> {
 //!     Ok(ProxyProtocol::new(WebSocket::new(hub), ["10.0.0.0/8".parse()?]))
 //! }
 //! ```
@@ -18,11 +18,11 @@
 //! [`Service::handle_peer`]: runewire_core::service::Service::handle_peer
 //! [`Closed::Refused`]: runewire_core::service::Closed::Refused
 
-mod network;
+mod address_range;
 mod proxy;
 mod table;
 mod websocket;
 
-pub use network::{InvalidNetwork, Network};
+pub use address_range::{AddressRange, InvalidAddressRange};
 pub use proxy::ProxyProtocol;
 pub use websocket::WebSocket;

@@ -5,7 +5,7 @@ use ppp::v2::{Addresses, Command, Header, PROTOCOL_PREFIX, ParseError, Protocol}
 use runewire_core::Instant;
 use runewire_core::service::{Closed, ConnectionId, MAX_READ, Output, Peer, Service, Transmit};
 
-use super::Network;
+use super::AddressRange;
 use super::table::Table;
 
 /// The most bytes of addresses and extensions in a header.
@@ -20,7 +20,7 @@ const MAX_PAYLOAD: usize = 4096;
 #[derive(Debug)]
 pub struct ProxyProtocol<S> {
     inner: S,
-    trusted: Vec<Network>,
+    trusted: Vec<AddressRange>,
     table: Table<Opening>,
 }
 
@@ -31,7 +31,7 @@ struct Opening {
 
 impl<S> ProxyProtocol<S> {
     /// Wraps `inner`, believing only the proxies in `trusted`.
-    pub fn new(inner: S, trusted: impl IntoIterator<Item = Network>) -> Self {
+    pub fn new(inner: S, trusted: impl IntoIterator<Item = AddressRange>) -> Self {
         Self { inner, trusted: trusted.into_iter().collect(), table: Table::new() }
     }
 

@@ -1,7 +1,7 @@
 use std::task::Waker;
 
 use runewire_core::service::{Closed, MAX_READ, Output, Service};
-use runewire_hub::transport::{Network, ProxyProtocol, WebSocket};
+use runewire_hub::transport::{AddressRange, ProxyProtocol, WebSocket};
 
 use crate::rig::{ID, Inner, NOW, Rig, SPLITS, peer};
 use crate::websocket::{BINARY, REQUEST, frame};
@@ -139,13 +139,15 @@ fn a_websocket_can_come_through_a_proxy() {
 #[test]
 fn networks_are_addresses_or_ranges() {
     let contains = |network: &str, address: &str| {
-        network.parse::<Network>().unwrap().contains(address.parse().unwrap())
+        network.parse::<AddressRange>().unwrap().contains(address.parse().unwrap())
     };
     assert!(contains("10.0.0.7", "10.0.0.7") && !contains("10.0.0.7", "10.0.0.8"));
     assert!(contains("10.1.2.3/8", "10.9.9.9") && !contains("10.0.0.0/8", "11.0.0.0"));
     assert!(contains("::ffff:10.0.0.7", "10.0.0.7") && contains("::ffff:10.0.0.0/104", "10.9.9.9"));
     assert!(!contains("::/0", "::ffff:10.0.0.7"));
     for text in ["", "proxy.example", "10.0.0.0/33", "10.0.0.7:80"] {
-        assert!(text.parse::<Network>().unwrap_err().to_string().contains(&format!("{text:?}")));
+        assert!(
+            text.parse::<AddressRange>().unwrap_err().to_string().contains(&format!("{text:?}"))
+        );
     }
 }

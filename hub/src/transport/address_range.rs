@@ -10,34 +10,34 @@ use serde::{Deserialize, Serialize};
 /// An IPv4-mapped IPv6 address counts as the IPv4 address that it stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Network(IpNet);
+pub struct AddressRange(IpNet);
 
-/// Text that is not a [`Network`].
+/// Text that is not an [`AddressRange`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is neither an address like 10.0.0.7 nor a network like 10.0.0.0/8")]
-pub struct InvalidNetwork(String);
+pub struct InvalidAddressRange(String);
 
-impl Network {
+impl AddressRange {
     /// Whether `address` is in the range.
     pub fn contains(&self, address: IpAddr) -> bool {
         self.0.contains(&address.to_canonical())
     }
 }
 
-impl From<IpAddr> for Network {
+impl From<IpAddr> for AddressRange {
     fn from(address: IpAddr) -> Self {
         Self(address.to_canonical().into())
     }
 }
 
-impl FromStr for Network {
-    type Err = InvalidNetwork;
+impl FromStr for AddressRange {
+    type Err = InvalidAddressRange;
 
-    fn from_str(text: &str) -> Result<Self, InvalidNetwork> {
+    fn from_str(text: &str) -> Result<Self, InvalidAddressRange> {
         if let Ok(address) = text.parse::<IpAddr>() {
             return Ok(address.into());
         }
-        let range: IpNet = text.parse().map_err(|_| InvalidNetwork(text.into()))?;
+        let range: IpNet = text.parse().map_err(|_| InvalidAddressRange(text.into()))?;
         let unmapped = match (range.addr().to_canonical(), range.prefix_len().checked_sub(96)) {
             (address @ IpAddr::V4(_), Some(prefix)) => IpNet::new(address, prefix).ok(),
             _ => None,
@@ -46,21 +46,21 @@ impl FromStr for Network {
     }
 }
 
-impl TryFrom<String> for Network {
-    type Error = InvalidNetwork;
+impl TryFrom<String> for AddressRange {
+    type Error = InvalidAddressRange;
 
-    fn try_from(text: String) -> Result<Self, InvalidNetwork> {
+    fn try_from(text: String) -> Result<Self, InvalidAddressRange> {
         text.parse()
     }
 }
 
-impl From<Network> for String {
-    fn from(network: Network) -> Self {
-        network.to_string()
+impl From<AddressRange> for String {
+    fn from(range: AddressRange) -> Self {
+        range.to_string()
     }
 }
 
-impl fmt::Display for Network {
+impl fmt::Display for AddressRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
