@@ -14,6 +14,7 @@ use crate::address::Addresses;
 use crate::gate::Gate;
 use crate::kinds::Kinds;
 use crate::listeners::Conference;
+use crate::player::Onlookers;
 use crate::sessions::Sessions;
 use crate::shard::State;
 use crate::store::{DataFolder, Database, Saver, WorldStore, schema};
@@ -112,6 +113,7 @@ impl Builder {
                 Worker::start("store", store, threading, &mailbox).map_err(Error::Thread)?,
             ),
             sessions: Sessions::default(),
+            onlookers: Onlookers::default(),
             conference: Conference::default(),
             commands: rules.commands,
             calls: VecDeque::new(),

@@ -14,6 +14,7 @@ use crate::gate::Gate;
 use crate::hooks::{Call, Hooks, guarded};
 use crate::kinds::Kinds;
 use crate::listeners::Conference;
+use crate::player::Onlookers;
 use crate::sessions::Sessions;
 use crate::store::Saver;
 use crate::terrain::Terrain;
@@ -33,6 +34,7 @@ pub(crate) struct State {
     pub(crate) kinds: Kinds,
     pub(crate) terrain: Box<dyn Terrain>,
     pub(crate) sessions: Sessions,
+    pub(crate) onlookers: Onlookers,
     pub(crate) conference: Conference,
     pub(crate) commands: BTreeMap<String, Command>,
     pub(crate) addresses: Addresses,

@@ -1,5 +1,8 @@
 //! From packets to outboxes, and from outboxes to the runtime.
 
+use std::iter;
+
+use bytes::BytesMut;
 use runewire_core::Capabilities;
 use runewire_core::connection::{Encoded, Layout, SEND_BUFFER};
 use runewire_core::packet::{ServerPacket, Side};
@@ -25,6 +28,29 @@ impl Scratch {
 
     fn taken() -> Self {
         Self { buffer: Vec::new(), postponed: Vec::new(), retried: Vec::new() }
+    }
+}
+
+/// Bytes to append to many buffers. Most packets are short, and a copy of a fixed size is two
+/// instructions where any other is a call.
+struct Padded<'a> {
+    bytes: &'a [u8],
+    short: Option<[u8; 32]>,
+}
+
+impl<'a> Padded<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let mut padded = [0; 32];
+        let fits = padded.get_mut(..bytes.len()).map(|start| start.copy_from_slice(bytes));
+        Self { bytes, short: fits.map(|()| padded) }
+    }
+
+    #[inline]
+    fn append_to(&self, buffer: &mut BytesMut) {
+        let Some(padded) = &self.short else { return buffer.extend_from_slice(self.bytes) };
+        let end = buffer.len() + self.bytes.len();
+        buffer.extend_from_slice(padded);
+        buffer.truncate(end);
     }
 }
 
@@ -71,10 +97,7 @@ impl Network {
         let Some(layout) = self.layout(id) else { return };
         let mut buffer = std::mem::take(&mut self.scratch.buffer);
         match layout.encode_frame(frame, &mut buffer) {
-            Ok(encoded) => {
-                self.deliver(id, &encoded, log::wants_packets());
-                self.metrics.count_packets(Side::Server, frame, 1);
-            }
+            Ok(encoded) => self.deliver(iter::once(id), layout, &encoded, &mut Vec::new()),
             Err(error) => self.give_up(id, &error),
         }
         self.scratch.buffer = buffer;
@@ -100,20 +123,14 @@ impl Network {
         let Some((first, layout)) = to.find_map(|id| Some((id, self.layout(id)?))) else { return };
         let encoded =
             packet_for(layout.capabilities()).map(|packet| layout.encode(&packet, buffer));
-        let (is_logged, mut copies) = (log::wants_packets(), 0);
-        let mut serve = |id| match (self.layout(id), &encoded) {
-            (Some(other), _) if other != layout => postponed.push(id),
-            (Some(_), Some(Ok(encoded))) => {
-                self.deliver(id, encoded, is_logged);
-                copies += 1;
-            }
-            (Some(_), Some(Err(error))) => self.give_up(id, error),
-            _ => {}
-        };
-        serve(first);
-        to.for_each(serve);
-        if let Some(Ok(encoded)) = encoded {
-            self.metrics.count_packets(Side::Server, encoded.plain(), copies);
+        let to = iter::once(first).chain(to);
+        match encoded {
+            Some(Ok(encoded)) => self.deliver(to, layout, &encoded, postponed),
+            unsendable => to.for_each(|id| match (self.layout(id), &unsendable) {
+                (Some(other), _) if other != layout => postponed.push(id),
+                (Some(_), Some(Err(error))) => self.give_up(id, error),
+                _ => {}
+            }),
         }
     }
 
@@ -122,26 +139,44 @@ impl Network {
         Some(self.connection(id)?.layout())
     }
 
-    #[inline]
-    fn deliver(&mut self, id: ConnectionId, encoded: &Encoded<'_>, is_logged: bool) {
-        let Some(client) = self.clients.get_mut(id) else { return };
-        let start = client.outbox.len();
-        if start + encoded.wire().len() > self.limits.outbox_bytes.get() as usize {
-            return self.abort(id, "outbox full");
-        }
-        client.outbox.extend_from_slice(encoded.wire());
-        client.connection.forward(self.now, encoded, &mut client.outbox[start..]);
-        if client.pause == Pause::ForAnswer {
-            self.schedule.resume_at(self.now, client);
-        }
-        if self.actor.is_none_or(|actor| actor == id) || start >= ENOUGH_TO_WRITE {
-            self.schedule.flush_now(client);
-        } else {
-            self.schedule.flush_soon(self.now, client);
-        }
-        if is_logged {
-            log::packet(id, Side::Server, encoded.plain());
-        }
+    /// The hottest loop of a server: a crowd of a thousand runs it five million times a second.
+    fn deliver(
+        &mut self,
+        to: impl Iterator<Item = ConnectionId>,
+        layout: Layout,
+        encoded: &Encoded<'_>,
+        postponed: &mut Vec<ConnectionId>,
+    ) {
+        let (wire, limit) = (Padded::new(encoded.wire()), self.limits.outbox_bytes.get() as usize);
+        let (now, actor, is_logged, mut copies) = (self.now, self.actor, log::wants_packets(), 0);
+        to.for_each(|id| {
+            let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open)
+            else {
+                return;
+            };
+            if client.connection.layout() != layout {
+                return postponed.push(id);
+            }
+            let start = client.outbox.len();
+            if start + wire.bytes.len() > limit {
+                return self.abort(id, "outbox full");
+            }
+            wire.append_to(&mut client.outbox);
+            client.connection.forward(now, encoded, &mut client.outbox[start..]);
+            if client.pause == Pause::ForAnswer {
+                self.schedule.resume_at(now, client);
+            }
+            if actor.is_none_or(|actor| actor == id) || start >= ENOUGH_TO_WRITE {
+                self.schedule.flush_now(client);
+            } else {
+                self.schedule.flush_soon(now, client);
+            }
+            if is_logged {
+                log::packet(id, Side::Server, encoded.plain());
+            }
+            copies += 1;
+        });
+        self.metrics.count_packets(Side::Server, encoded.plain(), copies);
     }
 
     #[cold]

@@ -12,6 +12,7 @@ pub use reach::OutOfReach;
 use runewire_core::packet::ServerPacket;
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::Serial;
+pub(crate) use sight::Onlookers;
 
 use crate::sessions::{Presence, VIEW_RANGE};
 use crate::{Client, HealthBar, Misfit, Mobile, Outcome, Position, view};

@@ -10,15 +10,19 @@ use runewire_core::packet::world::{
 };
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Facet, Point};
-use smallvec::SmallVec;
 
 use crate::event::Moved;
 use crate::sessions::{Presence, VIEW_RANGE};
 use crate::world::Area;
 use crate::{Context, Player, Position, view};
 
-/// Enough for all who come into view in one step, short of a crowd.
-type FewClients = SmallVec<[ConnectionId; 64]>;
+/// Who sees a step. It is empty between steps, and kept only for its memory.
+#[derive(Debug, Default)]
+pub(crate) struct Onlookers {
+    still: Vec<ConnectionId>,
+    gained: Vec<ConnectionId>,
+    lost: Vec<ConnectionId>,
+}
 
 const DAYLIGHT: u8 = 0;
 
@@ -62,39 +66,35 @@ impl Player<'_> {
         self.place(from, to);
         let Context { shard, network } = &mut *self.client;
         let (world, mobile) = (&shard.world, shard.world.played(me.serial));
-        let others = || {
-            shard
-                .sessions
-                .near(to.facet, to.at, VIEW_RANGE + 1)
-                .filter(|(_, other)| other.id != me.id)
-        };
-
-        let still_watching =
-            others().filter(|(at, other)| other.sees(*at, from.at) && other.sees(*at, to.at));
-        network.broadcast_with(still_watching.map(|(_, other)| other.id), |caps| {
-            Some(view::moving(mobile, caps).into())
-        });
+        let Onlookers { still, gained, lost } = &mut shard.onlookers;
+        shard
+            .sessions
+            .near(to.facet, to.at, VIEW_RANGE + 1)
+            .filter(|(_, other)| other.id != me.id)
+            .for_each(|(at, other)| {
+                let (before, after) = (at.distance(from.at), at.distance(to.at));
+                let is_within = |range: u8| (before <= range.into(), after <= range.into());
+                match is_within(other.view_range) {
+                    (true, true) => still.push(other.id),
+                    (false, true) => gained.push(other.id),
+                    (true, false) => lost.push(other.id),
+                    (false, false) => {}
+                }
+                match is_within(me.view_range) {
+                    (false, true) => {
+                        view::show_mobile(network, &[me.id], world, world.played(other.serial))
+                    }
+                    (true, false) => network.send(me.id, RemoveEntity { serial: other.serial }),
+                    _ => {}
+                }
+            });
+        network.broadcast_with(still.drain(..), |caps| Some(view::moving(mobile, caps).into()));
+        network.broadcast(lost.drain(..), RemoveEntity { serial: me.serial });
+        view::show_mobile(network, gained, world, mobile);
+        gained.clear();
         if from.at == to.at {
             return;
         }
-
-        let (mut gained, mut lost) = (FewClients::new(), FewClients::new());
-        others().for_each(|(at, other)| {
-            match (other.sees(at, from.at), other.sees(at, to.at)) {
-                (false, true) => gained.push(other.id),
-                (true, false) => lost.push(other.id),
-                _ => {}
-            }
-            match (me.sees(from.at, at), me.sees(to.at, at)) {
-                (false, true) => {
-                    view::show_mobile(network, &[me.id], world, world.played(other.serial))
-                }
-                (true, false) => network.send(me.id, RemoveEntity { serial: other.serial }),
-                _ => {}
-            }
-        });
-        view::show_mobile(network, &gained, world, mobile);
-        network.broadcast(lost, RemoveEntity { serial: me.serial });
         for area in Area::uncovered(from.at, to.at, me.view_range.into()) {
             world
                 .items_in(to.facet, area)
