@@ -10,7 +10,7 @@ use runewire_core::service::{ConnectionId, Peer};
 use crate::rate::Debt;
 
 /// An emptied buffer larger than this is freed, so that one burst does not cost for good.
-const KEPT_CAPACITY: usize = 8192;
+const KEPT_CAPACITY: usize = 4096;
 
 #[derive(Debug)]
 pub(crate) struct Client {

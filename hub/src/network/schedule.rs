@@ -9,14 +9,23 @@ use runewire_core::service::{ConnectionId, Output};
 
 use super::{Client, Flush, Pause, Table};
 
-/// How long what others do may wait, so that one write carries many packets. It stays a few
-/// milliseconds under the promised 25, since timers fire late.
-const GATHER: Duration = Duration::from_millis(22);
+/// How long what others do may wait, so that one write carries many packets. It stays under the
+/// promised 25 ms, since timers fire late.
+const GATHER: Duration = Duration::from_millis(24);
+
+/// Waits end on a multiple of this, so that one wake-up of the runtime serves many connections.
+const TICK: Duration = Duration::from_millis(3);
+
+fn end_of_gathering(now: Instant) -> Instant {
+    let latest = now + GATHER;
+    let past_tick = (latest - Instant::START).as_micros() % TICK.as_micros();
+    latest - Duration::from_micros(past_tick as u64)
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     urgent: VecDeque<Output>,
-    /// In order of time, as every entry waits equally long.
+    /// In order of time, as no wait ends before an earlier one.
     gathering: VecDeque<(Instant, ConnectionId)>,
     resumes: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
     /// Connections whose end the game has yet to hear of.
@@ -34,8 +43,9 @@ impl Schedule {
     #[inline]
     pub(crate) fn flush_soon(&mut self, now: Instant, client: &mut Client) {
         if client.flush == Flush::Idle {
-            client.flush = Flush::GatheringUntil(now + GATHER);
-            self.gathering.push_back((now + GATHER, client.id));
+            let due = end_of_gathering(now);
+            client.flush = Flush::GatheringUntil(due);
+            self.gathering.push_back((due, client.id));
         }
     }
 
