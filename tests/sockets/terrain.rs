@@ -1,5 +1,4 @@
 #[path = "../../shard/tests/terrain/map.rs"]
-#[allow(dead_code, reason = "the terrain's own tests use the rest")]
 mod map;
 
 use std::fs;
