@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::client::{Identity, Stage, Target, seconds};
 
-/// Walks a login to the character list, and names any fault and its fix
+/// Walk a login to the character list, and name any fault and its fix
 ///
 /// It shows each step of both connections with its time, and exits 0 only when all is well.
 #[derive(Debug, clap::Args)]

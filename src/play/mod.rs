@@ -28,7 +28,7 @@ const FRAME: Duration = Duration::from_millis(25);
 /// Reads for each frame, so that a flood leaves time for keys.
 const MOST_READS: usize = 16;
 
-/// Plays in the terminal, with no game files
+/// Play in the terminal, with no game files
 ///
 /// It asks for whatever it needs, and creates a character if the account has none. Arrows walk,
 /// typing speaks, Tab goes to the backpack, and Ctrl-C quits.

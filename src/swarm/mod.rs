@@ -32,7 +32,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Loads a server with bots, and measures how quickly it answers
+/// Load a server with bots, and measure how quickly it answers
 ///
 /// The bots log in, go to their places, then step every 200 ms and speak every 30 s. It exits 0
 /// if all of them got in and stayed.

@@ -118,6 +118,9 @@ client 7.0.102.3. The status says what the standard shard does with a packet:
 - **handled** or **sent**: a test sees a running shard do so.
 - **ignored** or **codec only**: nothing. A client's packet still reaches any listener of yours.
 
+Most layouts were checked against bytes from real clients and servers. For rare packets of which
+there are no such bytes, they follow other implementations' readers, or are unconfirmed.
+
 This page is generated: `RUNEWIRE_BLESS=1 cargo test --test flows coverage` rewrites it.
 ";
 
