@@ -1,6 +1,6 @@
 //! What each key does.
 
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use runewire_core::packet::item::PickUpItem;
 use runewire_core::packet::speech::{Font, UnicodeSpeech};
 use runewire_core::packet::target::TargetReply;

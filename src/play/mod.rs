@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use ratatui::crossterm::event::Event;
+use crossterm::event::Event;
 
 use crate::client::{Caller, Target};
 use game::Game;

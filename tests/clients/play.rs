@@ -13,6 +13,7 @@ use crate::{mock, run};
 
 const ADA: &str = "--account ada --password s3cret";
 const SPEECH: u8 = 0xAD;
+const BACKSPACE: &str = "\x7f";
 const CTRL_C: &str = "\x03";
 const ESCAPE: &str = "\x1b";
 const RIGHT: &str = "\x1b[C";
@@ -114,6 +115,17 @@ fn a_tiny_window_is_no_trouble() {
     ada.sees("Iolo at").resize(2, 9);
     ada.press("xyz").until(|screen| screen.contains("xyz") && !screen.contains("Iolo"));
     assert!(ada.press(CTRL_C).ends_restored());
+}
+
+#[test]
+fn a_key_pressed_as_the_window_is_resized_is_not_lost() {
+    let mut ada = Terminal::play(mock::serve(mock::Peer::answer), ADA);
+    ada.sees("Iolo at");
+    // It takes both at one instant, so one try proves nothing.
+    for (round, letter) in (0..300).zip(('a'..='z').cycle()) {
+        ada.resize(36, 99 + round % 2);
+        ada.press(&format!("{BACKSPACE}{letter}")).sees(&format!("Say: {letter}"));
+    }
 }
 
 #[test]
