@@ -1,34 +1,35 @@
 //! The two threads of one client.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, MutexGuard};
+use std::mem;
+use std::net::Shutdown;
+use std::sync::MutexGuard;
 use std::thread::{self, Scope};
 use std::time::Instant;
 
-use runewire_core::service::{Closed, ConnectionId, LINGER, MAX_READ, Service, Transmit};
+use runewire_core::service::{Closed, LINGER, MAX_READ, Service, Transmit};
 
-use crate::state::{Connection, Connections, Shared, Sleepers, State};
+use crate::connection::{Handle, Sender};
+use crate::errands::{Errands, WRITE_BUFFER};
+use crate::state::{Shared, State};
 
 /// A reader runs the whole service. Only the pages that it touches take memory. Unoptimised, zlib
 /// alone needs over 256 KiB.
 pub(crate) const READER_STACK: usize = if cfg!(debug_assertions) { 1024 } else { 512 } * 1024;
 /// A writer calls nothing but `poll_transmit`.
 const WRITER_STACK: usize = 128 * 1024;
-const WRITE_BUFFER: usize = 8 * 1024;
 
-/// One thread's handle on a connection. Its methods give `None` once the connection is gone.
+/// One thread's view of a connection. Its methods give `None` once the connection is gone.
 pub(crate) struct Client<'a, S> {
     pub(crate) shared: &'a Shared<S>,
-    pub(crate) id: ConnectionId,
-    pub(crate) socket: Arc<TcpStream>,
+    pub(crate) handle: Handle,
 }
 
 impl<'a, S: Service + Send> Client<'a, S> {
     /// Starts both threads, or refuses the connection.
     pub(crate) fn start(&self, scope: &'a Scope<'a, '_>) -> io::Result<()> {
         let spawn = |name, stack, work: fn(&Self) -> Option<()>| {
-            let client = Self { socket: Arc::clone(&self.socket), ..*self };
+            let client = Self { shared: self.shared, handle: self.handle.clone() };
             self.shared.spawn(scope, name, stack, move || _ = work(&client))
         };
         spawn("writer", WRITER_STACK, Self::write_all)
@@ -37,20 +38,20 @@ impl<'a, S: Service + Send> Client<'a, S> {
     }
 
     fn read_all(&self) -> Option<()> {
-        let mut buffer = [0; MAX_READ];
-        let mut sleepers = Sleepers::default();
+        let (mut errands, mut buffer) = (Errands::default(), [0; MAX_READ]);
         loop {
             self.wait_until_wanted()?;
-            let len = match (&*self.socket).read(&mut buffer) {
+            let len = match (&*self.handle.socket).read(&mut buffer) {
                 Ok(0) => return self.end_input(),
                 Ok(len) => len,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Err(_) => return self.end(Closed::Broken),
             };
             let mut state = self.shared.lock()?;
-            if !self.find(&mut state.connections)?.lingering {
-                state.service.handle_input(self.shared.now(), self.id, &buffer[..len]);
-                self.shared.poll(state, &mut sleepers);
+            if !state.connections.find(&self.handle)?.lingering {
+                state.service.handle_input(self.shared.now(), self.handle.id, &buffer[..len]);
+                self.shared.poll(state, &mut errands);
+                errands.run(self.shared, &mut buffer);
             }
         }
     }
@@ -59,8 +60,8 @@ impl<'a, S: Service + Send> Client<'a, S> {
         loop {
             let mut state = self.shared.lock()?;
             let State { service, connections, .. } = &mut *state;
-            let connection = self.find(connections)?;
-            if connection.lingering || service.wants_input(self.id) {
+            let connection = connections.find(&self.handle)?;
+            if connection.lingering || service.wants_input(self.handle.id) {
                 return Some(());
             }
             connection.parked_reader = Some(thread::current());
@@ -68,50 +69,46 @@ impl<'a, S: Service + Send> Client<'a, S> {
         }
     }
 
-    /// Leaves the closing to the writer, which may have something left to send.
+    /// Leaves the closing to the writer, since there may be something left to send.
     fn end_input(&self) -> Option<()> {
         let mut state = self.shared.lock()?;
-        let connection = self.find(&mut state.connections)?;
+        let connection = state.connections.find(&self.handle)?;
         connection.input_ended = true;
-        if let Some(writer) = connection.parked_writer.take() {
-            writer.unpark();
-        }
+        connection.wake_writer();
         Some(())
     }
 
     fn write_all(&self) -> Option<()> {
-        let mut buffer = [0; WRITE_BUFFER];
         loop {
             let mut state = self.shared.lock()?;
             let State { service, connections, .. } = &mut *state;
-            let connection = self.find(connections)?;
-            let transmit = match connection.sending {
-                true => service.poll_transmit(self.id, &mut buffer),
-                false => Transmit::Idle,
-            };
-            connection.sending = matches!(transmit, Transmit::Bytes(_));
-            match transmit {
-                Transmit::Bytes(len) => {
+            let connection = connections.find(&self.handle)?;
+            match connection.sender {
+                Some(Sender::Writer) => {
+                    let mut piece = mem::take(&mut connection.unsent);
+                    if piece.is_empty() {
+                        piece.resize(WRITE_BUFFER, 0);
+                        match connection.next_piece(service, &mut piece) {
+                            Transmit::Bytes(len) => piece.truncate(len),
+                            Transmit::Idle | Transmit::Close => continue,
+                        }
+                    }
                     drop(state);
-                    if (&*self.socket).write_all(&buffer[..len]).is_err() {
+                    if (&*self.handle.socket).write_all(&piece).is_err() {
                         return self.end(Closed::Broken);
                     }
                 }
-                Transmit::Idle if connection.input_ended => {
+                None if connection.lingering => {
+                    drop(state);
+                    return self.linger();
+                }
+                None if connection.input_ended => {
                     drop(state);
                     return self.end(Closed::ByPeer);
                 }
-                Transmit::Idle => {
+                None | Some(Sender::Errand) => {
                     connection.parked_writer = Some(thread::current());
                     park(state);
-                }
-                Transmit::Close => {
-                    connection.lingering = true;
-                    if let Some(reader) = connection.parked_reader.take() {
-                        reader.unpark();
-                    }
-                    drop(state);
-                    return self.linger();
                 }
             }
         }
@@ -121,10 +118,10 @@ impl<'a, S: Service + Send> Client<'a, S> {
     fn linger(&self) -> Option<()> {
         let deadline = Instant::now() + LINGER;
         // If this fails the peer has gone, and the reader is about to say so.
-        _ = self.socket.shutdown(Shutdown::Write);
+        _ = self.handle.socket.shutdown(Shutdown::Write);
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             let mut state = self.shared.lock()?;
-            let connection = self.find(&mut state.connections)?;
+            let connection = state.connections.find(&self.handle)?;
             if connection.input_ended {
                 break;
             }
@@ -138,19 +135,12 @@ impl<'a, S: Service + Send> Client<'a, S> {
     /// Has the supervisor close the connection.
     fn end(&self, why: Closed) -> Option<()> {
         let mut state = self.shared.lock()?;
-        let connection = self.find(&mut state.connections)?;
+        let connection = state.connections.find(&self.handle)?;
         connection.ended = Some(if connection.lingering { Closed::ByService } else { why });
-        state.ended.push(self.id);
+        state.ended.push(self.handle.id);
         drop(state);
         self.shared.bell.ring();
         Some(())
-    }
-
-    /// Compares sockets as well, since the service may have given the id to a later connection.
-    fn find<'c>(&self, connections: &'c mut Connections) -> Option<&'c mut Connection> {
-        connections
-            .get(self.id)
-            .filter(|it| Arc::ptr_eq(&it.socket, &self.socket) && it.ended.is_none())
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Each client has a reader thread and a writer thread, which share one descriptor. The service is
 //! behind one mutex that is never held across a blocking call. It runs on the readers, whose stacks
-//! are 512 KiB (twice that in a debug build), and on the thread that calls [`Server::run`].
+//! are 512 KiB (twice that in a debug build), and on the thread that calls [`Server::run`]. On
+//! Linux those also send whatever a socket takes at once, so a writer wakes only to wait for room.
 //!
 //! Under a limit on address space, such as `ulimit -v`, set `MALLOC_ARENA_MAX=2`. Otherwise glibc
 //! reserves 64 MiB for each of many arenas, which can take the room that the listener leaves free.
@@ -17,6 +18,8 @@
 
 mod bell;
 mod client;
+mod connection;
+mod errands;
 mod listener;
 mod state;
 

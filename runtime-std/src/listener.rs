@@ -9,7 +9,9 @@ use runewire_core::service::{Peer, Service};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::client::Client;
-use crate::state::{Shared, Sleepers};
+use crate::connection::Handle;
+use crate::errands::{Errands, WRITE_BUFFER};
+use crate::state::Shared;
 
 const BACK_OFF: Duration = Duration::from_millis(100);
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
@@ -67,12 +69,14 @@ fn check_headroom() -> io::Result<()> {
 }
 
 fn open<S: Service>(shared: &Shared<S>, socket: TcpStream, peer: Peer) -> Option<Client<'_, S>> {
-    let socket = Arc::new(socket);
     let mut state = shared.lock().filter(|_| !shared.bell.is_stopped())?;
     let id = state.service.handle_open(shared.now(), peer);
-    if let Some(id) = id {
-        state.connections.open(id, Arc::clone(&socket));
+    let handle = id.map(|id| Handle { id, socket: Arc::new(socket) });
+    if let Some(handle) = &handle {
+        state.connections.open(handle.clone());
     }
-    shared.poll(state, &mut Sleepers::default());
-    Some(Client { shared, id: id?, socket })
+    let mut errands = Errands::default();
+    shared.poll(state, &mut errands);
+    errands.run(shared, &mut [0; WRITE_BUFFER]);
+    Some(Client { shared, handle: handle? })
 }

@@ -1,85 +1,17 @@
 //! What the threads share, and the supervisor that keeps the service's time.
 
-use std::net::{Shutdown, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
-use std::thread::{self, Scope, Thread};
+use std::thread::{self, Scope};
 use std::time::{self, Duration};
 use std::{io, mem};
 
 use runewire_core::Instant;
 use runewire_core::service::{Closed, ConnectionId, Output, SHUTDOWN_GRACE, Service};
-use socket2::SockRef;
 
 use crate::bell::Bell;
-
-/// An open connection. Its threads end when they find it gone.
-pub(crate) struct Connection {
-    pub(crate) id: ConnectionId,
-    pub(crate) socket: Arc<TcpStream>,
-    /// The service announced it, and has not yet run out of things to send.
-    pub(crate) sending: bool,
-    /// The peer has stopped sending.
-    pub(crate) input_ended: bool,
-    /// The service has closed it, and input is being discarded.
-    pub(crate) lingering: bool,
-    /// Why the supervisor is about to close it.
-    pub(crate) ended: Option<Closed>,
-    pub(crate) parked_reader: Option<Thread>,
-    pub(crate) parked_writer: Option<Thread>,
-}
-
-impl Drop for Connection {
-    /// Frees both threads, whether they are parked or blocked on the socket.
-    fn drop(&mut self) {
-        if self.sending {
-            // Or the kernel could hold a full buffer for a peer that does not read.
-            _ = SockRef::from(&*self.socket).set_linger(Some(Duration::ZERO));
-        }
-        _ = self.socket.shutdown(Shutdown::Both);
-        self.parked_reader.iter().chain(&self.parked_writer).for_each(Thread::unpark);
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Connections(Vec<Option<Connection>>);
-
-impl Connections {
-    pub(crate) fn open(&mut self, id: ConnectionId, socket: Arc<TcpStream>) {
-        self.0.resize_with(self.0.len().max(id.slot() + 1), || None);
-        self.0[id.slot()] = Some(Connection {
-            id,
-            socket,
-            sending: false,
-            input_ended: false,
-            lingering: false,
-            ended: None,
-            parked_reader: None,
-            parked_writer: None,
-        });
-    }
-
-    pub(crate) fn get(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.0.get_mut(id.slot())?.as_mut().filter(|connection| connection.id == id)
-    }
-}
-
-/// Threads to unpark after the lock is released, so that they do not wake only to wait for it.
-#[derive(Default)]
-pub(crate) struct Sleepers(Vec<Thread>);
-
-impl Sleepers {
-    fn unpark(&mut self) {
-        self.0.drain(..).for_each(|thread| thread.unpark());
-    }
-}
-
-impl Drop for Sleepers {
-    /// Some are left only if the service panicked.
-    fn drop(&mut self) {
-        self.unpark();
-    }
-}
+use crate::connection::Connections;
+use crate::errands::{Errands, WRITE_BUFFER};
 
 pub(crate) struct State<S> {
     pub(crate) service: S,
@@ -93,27 +25,24 @@ pub(crate) struct State<S> {
 
 impl<S: Service> State<S> {
     fn close(&mut self, now: Instant, id: ConnectionId, why: Closed) {
-        if self.connections.get(id).is_some() {
-            self.connections.0[id.slot()] = None;
+        if self.connections.remove(id).is_some() {
             self.service.handle_closed(now, id, why);
         }
     }
 
     fn close_all(&mut self, now: Instant) {
-        for connection in mem::take(&mut self.connections.0).into_iter().flatten() {
-            self.service.handle_closed(now, connection.id, Closed::ByService);
+        for connection in self.connections.take_all() {
+            self.service.handle_closed(now, connection.handle.id, Closed::ByService);
         }
     }
 
     /// Polls until the service waits, and returns its deadline.
-    fn poll(&mut self, now: Instant, waker: &Waker, sleepers: &mut Sleepers) -> Option<Instant> {
+    fn poll(&mut self, now: Instant, waker: &Waker, errands: &mut Errands) -> Option<Instant> {
         loop {
             match self.service.poll(now, waker) {
                 Output::Ready(id) => {
                     if let Some(connection) = self.connections.get(id).filter(|it| !it.lingering) {
-                        connection.sending = true;
-                        sleepers.0.extend(connection.parked_writer.take());
-                        sleepers.0.extend(connection.parked_reader.take());
+                        errands.attend(connection);
                     }
                 }
                 Output::Abort(id) => self.close(now, id, Closed::ByService),
@@ -157,16 +86,16 @@ impl<S: Service> Shared<S> {
         self.state.lock().ok().filter(|state| !state.finished)
     }
 
-    /// Polls the service on this thread after a `handle_*` call, and releases the lock.
-    pub(crate) fn poll(&self, mut state: MutexGuard<'_, State<S>>, sleepers: &mut Sleepers) {
-        let deadline = state.poll(self.now(), &self.waker, sleepers);
+    /// Polls the service on this thread after a `handle_*` call, and releases the lock. The caller
+    /// then runs the errands.
+    pub(crate) fn poll(&self, mut state: MutexGuard<'_, State<S>>, errands: &mut Errands) {
+        let deadline = state.poll(self.now(), &self.waker, errands);
         let is_sooner = deadline.is_some_and(|at| state.alarm.is_none_or(|alarm| at < alarm));
         if is_sooner {
             state.alarm = deadline;
         }
         let finished = state.finished;
         drop(state);
-        sleepers.unpark();
         if is_sooner || finished {
             self.bell.ring();
         }
@@ -175,7 +104,7 @@ impl<S: Service> Shared<S> {
     /// Serves timers, wake-ups and the shutdown, until the service has finished.
     pub(crate) fn supervise(&self) {
         let _teardown = Teardown(self);
-        let mut sleepers = Sleepers::default();
+        let (mut errands, mut buffer) = (Errands::default(), [0; WRITE_BUFFER]);
         let (mut stopping, mut grace_deadline) = (false, None);
         while let Some(mut state) = self.lock() {
             let now = self.now();
@@ -191,11 +120,11 @@ impl<S: Service> Shared<S> {
             if grace_deadline.take_if(|deadline| *deadline <= now).is_some() {
                 state.close_all(now);
             }
-            let deadline = state.poll(now, &self.waker, &mut sleepers);
+            let deadline = state.poll(now, &self.waker, &mut errands);
             let alarm = deadline.into_iter().chain(grace_deadline).min();
             state.alarm = alarm;
             drop(state);
-            sleepers.unpark();
+            errands.run(self, &mut buffer);
             self.bell.wait(alarm.map_or(Duration::MAX, |alarm| alarm - self.now()));
         }
     }
@@ -233,6 +162,6 @@ struct Teardown<'a, S>(&'a Shared<S>);
 impl<S> Drop for Teardown<'_, S> {
     fn drop(&mut self) {
         self.0.bell.stop();
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner).connections.0.clear();
+        drop(self.0.state.lock().unwrap_or_else(PoisonError::into_inner).connections.take_all());
     }
 }
