@@ -93,7 +93,7 @@ impl<G: Game> Service for Hub<G> {
 
     fn handle_input(&mut self, now: Instant, id: ConnectionId, bytes: &[u8]) {
         self.network.now = now;
-        let Some(client) = self.open_client(id) else { return };
+        let Some(client) = self.network.clients.open_mut(id) else { return };
         client.inbox.extend_from_slice(bytes);
         if client.pause == Pause::No {
             self.read_inbox(id);
@@ -105,7 +105,7 @@ impl<G: Game> Service for Hub<G> {
         if let Closed::Refused(reason) = why {
             self.network.note_refusal(id, reason);
         }
-        if let Some(client) = self.open_client(id) {
+        if let Some(client) = self.network.clients.open_mut(id) {
             client.life = Life::Ended;
             self.network.schedule.departed.push_back(id);
         }
@@ -129,10 +129,7 @@ impl<G: Game> Service for Hub<G> {
 
     fn wants_input(&self, id: ConnectionId) -> bool {
         let limit = self.network.limits.inbox_bytes.get() as usize;
-        self.network
-            .clients
-            .get(id)
-            .is_some_and(|client| client.life == Life::Open && client.inbox.len() < limit)
+        self.network.clients.open(id).is_some_and(|client| client.inbox.len() < limit)
     }
 
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {

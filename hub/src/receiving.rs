@@ -8,7 +8,7 @@ use runewire_core::intent::Intent;
 use runewire_core::packet::Side;
 use runewire_core::service::{ConnectionId, Output};
 
-use crate::network::{Client, Life, Pause, consume};
+use crate::network::{Pause, consume};
 use crate::rate::Rate;
 use crate::{Game, Hub, Limits, log};
 
@@ -38,7 +38,7 @@ impl<G: Game> Hub<G> {
     /// Handles what is in an inbox, until it runs out or something says to wait.
     pub(crate) fn read_inbox(&mut self, id: ConnectionId) {
         let limit = self.network.limits.inbox_bytes.get() as usize;
-        let Some(client) = self.open_client(id) else { return };
+        let Some(client) = self.network.clients.open_mut(id) else { return };
         client.pause = Pause::No;
         // Taken out, so that listeners can hold a packet and still reach the connection.
         let mut inbox = std::mem::take(&mut client.inbox);
@@ -52,7 +52,7 @@ impl<G: Game> Hub<G> {
 
         consume(&mut inbox, used);
         let is_full = inbox.len() >= limit;
-        let Some(client) = self.open_client(id) else { return };
+        let Some(client) = self.network.clients.open_mut(id) else { return };
         client.inbox = inbox;
         if is_full && client.pause == Pause::No {
             self.network.abort(id, "packet longer than the inbox");
@@ -67,7 +67,7 @@ impl<G: Game> Hub<G> {
             return None;
         }
         let now = self.network.now;
-        let client = self.network.clients.get_mut(id).filter(|client| client.life == Life::Open)?;
+        let client = self.network.clients.open_mut(id)?;
         let unsent = client.outbox.len();
         match client.connection.receive(now, input) {
             Ok(Received::Frame { bytes, event }) => {
@@ -111,7 +111,7 @@ impl<G: Game> Hub<G> {
 
     fn charge(&mut self, id: ConnectionId, event: &Event<'_>, unsent_before: usize) {
         let (now, rates) = (self.network.now, self.rates);
-        let Some(client) = self.open_client(id) else { return };
+        let Some(client) = self.network.clients.open_mut(id) else { return };
         let replies = client.outbox.len().saturating_sub(unsent_before) / REPLY_BYTES_PER_PACKET;
         client.packet_debt.spend(now, rates.packets, 1 + replies as u32);
         if let Event::Packet { intent: Some(Intent::Speak(_) | Intent::Chat(_)), .. } = event {
@@ -135,9 +135,5 @@ impl<G: Game> Hub<G> {
         self.network.schedule.resume_at(until.max(now + SHORTEST_THROTTLE), client);
         self.network.note_refusal(id, reason);
         true
-    }
-
-    pub(crate) fn open_client(&mut self, id: ConnectionId) -> Option<&mut Client> {
-        self.network.clients.get_mut(id).filter(|client| client.life == Life::Open)
     }
 }

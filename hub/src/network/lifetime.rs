@@ -11,7 +11,7 @@ const CROWDED_ADDRESS: &str = "too many connections from one address";
 impl Network {
     /// Ends a connection once all that was sent to it has gone out. Nothing more is read from it.
     pub fn close(&mut self, id: ConnectionId) {
-        if let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open) {
+        if let Some(client) = self.clients.open_mut(id) {
             client.life = Life::Closing;
             client.inbox = Default::default();
             self.schedule.departed.push_back(id);

@@ -73,18 +73,12 @@ impl Network {
     /// A connection's state machine, while it is open.
     #[inline]
     pub fn connection(&self, id: ConnectionId) -> Option<&Connection> {
-        self.clients
-            .get(id)
-            .filter(|client| client.life == Life::Open)
-            .map(|client| &client.connection)
+        self.clients.open(id).map(|client| &client.connection)
     }
 
     /// The same, for telling it what only the game knows.
     pub fn connection_mut(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.clients
-            .get_mut(id)
-            .filter(|client| client.life == Life::Open)
-            .map(|client| &mut client.connection)
+        self.clients.open_mut(id).map(|client| &mut client.connection)
     }
 
     /// Who is on a connection.

@@ -105,7 +105,7 @@ impl Network {
 
     /// Answers a status poll with this text, which goes out bare, and closes the connection.
     pub fn answer_status_poll(&mut self, id: ConnectionId, text: &str) {
-        if let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open) {
+        if let Some(client) = self.clients.open_mut(id) {
             client.outbox.extend_from_slice(text.as_bytes());
             client.outbox.extend_from_slice(&[0]);
         }
@@ -150,8 +150,7 @@ impl Network {
         let (wire, limit) = (Padded::new(encoded.wire()), self.limits.outbox_bytes.get() as usize);
         let (now, actor, is_logged, mut copies) = (self.now, self.actor, log::wants_packets(), 0);
         to.for_each(|id| {
-            let Some(client) = self.clients.get_mut(id).filter(|client| client.life == Life::Open)
-            else {
+            let Some(client) = self.clients.open_mut(id) else {
                 return;
             };
             if client.connection.layout() != layout {

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use runewire_core::service::{ConnectionId, Peer};
 
-use super::Client;
+use super::{Client, Life};
 use crate::Limits;
 
 #[derive(Debug, Default)]
@@ -26,6 +26,17 @@ impl Table {
     #[inline]
     pub(crate) fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Client> {
         self.slots.get_mut(id.slot())?.as_mut().filter(|client| client.id == id)
+    }
+
+    /// The client, unless the game has lost it.
+    #[inline]
+    pub(crate) fn open(&self, id: ConnectionId) -> Option<&Client> {
+        self.get(id).filter(|client| client.life == Life::Open)
+    }
+
+    #[inline]
+    pub(crate) fn open_mut(&mut self, id: ConnectionId) -> Option<&mut Client> {
+        self.get_mut(id).filter(|client| client.life == Life::Open)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Client> {
