@@ -1,17 +1,12 @@
 //! Compression and ciphers against bytes that real clients and servers produced.
 
-use std::path::Path;
-
 use runewire_core::stream::cipher::{LoginCipher, LoginKeys, Md5Cipher, TwofishCipher};
 use runewire_core::stream::huffman::{Decompressor, compress, max_compressed_len};
 use serde_json::Value;
 
 fn vectors(file: &str) -> Vec<Value> {
-    let Some(oracle) = std::env::var_os("RUNEWIRE_ORACLE") else {
-        println!("skipped: RUNEWIRE_ORACLE is not set");
-        return Vec::new();
-    };
-    let text = std::fs::read_to_string(Path::new(&oracle).join("vectors").join(file)).unwrap();
+    let Some(folder) = runewire_samples::oracle("vectors") else { return Vec::new() };
+    let text = std::fs::read_to_string(folder.join(file)).unwrap();
     assert!(!text.is_empty());
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

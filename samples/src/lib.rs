@@ -11,10 +11,14 @@
 //! }
 //! ```
 
-use runewire_core::{
-    Capabilities, ClientVersion,
-    packet::{ClientPacket, Descriptor, Error, Opcode, Packet, ServerPacket, Side, sample},
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, thread};
+
+use runewire_core::packet::{
+    ClientPacket, Descriptor, Error, Opcode, Packet, ServerPacket, Side, sample,
 };
+use runewire_core::{Capabilities, ClientVersion};
 
 pub use bumpalo::Bump as Arena;
 
@@ -91,4 +95,16 @@ pub fn bytes(descriptor: &Descriptor, caps: Capabilities, seed: u64) -> Vec<u8> 
         Side::Server => to_bytes(&sampler.server(descriptor.opcode()), caps),
     }
     .expect("a sample can be written")
+}
+
+/// A file or folder among the bytes of real clients and servers, if `RUNEWIRE_ORACLE` says where
+/// those are. Otherwise it says that the test is skipped.
+pub fn oracle(name: &str) -> Option<PathBuf> {
+    let Some(folder) = env::var_os("RUNEWIRE_ORACLE") else {
+        // Not `eprintln!`, whose output is hidden for a test that passes.
+        let test = thread::current();
+        let _ = writeln!(io::stderr(), "{}: skipped, as RUNEWIRE_ORACLE is not set", test.name()?);
+        return None;
+    };
+    Some(PathBuf::from(folder).join(name))
 }

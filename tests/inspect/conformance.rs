@@ -2,19 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 
+use runewire_samples::oracle;
 use serde_json::Value;
 
 use crate::command::{column, run};
-
-fn oracle(folder: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("RUNEWIRE_ORACLE");
-    if root.is_none() {
-        println!("skipped: RUNEWIRE_ORACLE is not set");
-    }
-    Some(PathBuf::from(root?).join(folder))
-}
 
 /// Every number and text within `value`, with booleans as numbers.
 fn leaves(value: &Value) -> Vec<Value> {

@@ -1,6 +1,7 @@
 //! The codec: every packet, in both directions and every layout.
 
 mod conformance;
+mod dialects;
 mod fixtures;
 mod laws;
 mod limits;
@@ -65,9 +66,5 @@ fn hex(text: &str) -> Vec<u8> {
 
 /// A file of the reference data that `RUNEWIRE_ORACLE` points to, if it is set.
 fn oracle(file: &str) -> Option<String> {
-    let Some(folder) = std::env::var_os("RUNEWIRE_ORACLE") else {
-        println!("skipped: RUNEWIRE_ORACLE is not set");
-        return None;
-    };
-    Some(std::fs::read_to_string(std::path::Path::new(&folder).join(file)).unwrap())
+    Some(std::fs::read_to_string(runewire_samples::oracle(file)?).unwrap())
 }

@@ -1,8 +1,7 @@
 //! Steps recorded from ClassicUO and ServUO, found through `RUNEWIRE_ORACLE`.
 
-use std::path::PathBuf;
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use runewire_core::wire::Direction;
 use runewire_shard::terrain::{ClientFiles, Terrain};
@@ -22,10 +21,7 @@ struct Step {
 
 #[test]
 fn every_recorded_step_matches_from_every_form_of_the_files() {
-    let Some(oracle) = env::var_os("RUNEWIRE_ORACLE") else {
-        return println!("skipped: RUNEWIRE_ORACLE is not set");
-    };
-    let oracle = PathBuf::from(oracle).join("terrain");
+    let Some(oracle) = runewire_samples::oracle("terrain") else { return };
     let read = |name| -> Vec<Step> {
         let lines = fs::read_to_string(oracle.join(name)).unwrap();
         lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
