@@ -2,7 +2,8 @@
 //!
 //! Start a server, then run `cargo run --example bot [ADDR]`. Say "goodbye" to send it away.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use runewire_core::ClientVersion;
 use runewire_core::connection::ClientConnection;
-use runewire_core::packet::character::PlayCharacter;
+use runewire_core::packet::character::{PlayCharacter, Slot};
 use runewire_core::packet::creation::{CreateCharacter, NewCharacter, Race, SexAndRace};
 use runewire_core::packet::login::{AccountLogin, GameLogin, Ping, ServerSelect};
 use runewire_core::packet::speech::UnicodeSpeech;
@@ -51,9 +52,7 @@ impl Link {
             }
             let mut input = match self.socket.read(&mut read) {
                 Ok(0) => bail!("the server closed the connection"),
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
-                {
+                Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {
                     continue;
                 }
                 count => &read[..count?],
@@ -94,8 +93,8 @@ pub(crate) fn run(server: SocketAddr) -> Result<()> {
 fn play(link: &mut Link, packet: ServerPacket<'_>) -> Result<ControlFlow<()>> {
     match packet {
         ServerPacket::CharacterList(list) => {
-            match (0..).zip(list.characters).find(|(_, name)| !name.is_empty()) {
-                Some((slot, name)) => {
+            match (0..).zip(list.characters).find(|(_, slot)| !slot.name.is_empty()) {
+                Some((slot, Slot { name, .. })) => {
                     link.send(PlayCharacter { slot, name, ..PlayCharacter::default() })?
                 }
                 None => link.send(CreateCharacter { character: new_character() })?,

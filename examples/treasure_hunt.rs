@@ -9,14 +9,14 @@ use std::net::{Ipv4Addr, TcpListener};
 use runewire_core::ClientVersion;
 use runewire_core::connection::Refusal;
 use runewire_core::intent::{JoinGame, LogIn, Play, SelectShard, Step};
-use runewire_core::packet::character::CharacterList;
+use runewire_core::packet::character::{CharacterList, Slot};
 use runewire_core::packet::login::{Ping, Pong, ServerEntry, ServerList, ServerRedirect};
 use runewire_core::packet::mobile::Notoriety;
 use runewire_core::packet::movement::{MoveAck, MoveReject};
 use runewire_core::packet::speech::UnicodeMessage;
 use runewire_core::packet::world::{LoginComplete, LoginConfirm};
 use runewire_core::service::ConnectionId;
-use runewire_core::wire::{Body, Direction, Point, Secret, Serial, Text};
+use runewire_core::wire::{Body, Direction, Point, Secret, Serial};
 use runewire_hub::{Context, Game, Hub, Limits, Listeners, Network, Order::Normal};
 
 const START: Point = Point::new(1000, 1000, 0);
@@ -53,7 +53,7 @@ pub(crate) fn hunt() -> Hub<Hunt> {
         if let Some(connection) = cx.network.connection_mut(cx.id) {
             connection.set_version(ClientVersion::MODERN);
         }
-        let characters = ["Hunter", "", "", "", ""].map(Text::new);
+        let characters = ["Hunter", "", "", "", ""].map(Slot::from);
         cx.network.send(
             cx.id,
             CharacterList { characters: characters[..].into(), ..CharacterList::default() },

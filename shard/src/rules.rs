@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use runewire_core::connection::Refusal;
-use runewire_core::intent::{IntentVariant, WorldIntent};
+use runewire_core::intent::{LoginIntent, WorldIntent};
 use runewire_core::packet::{ClientVariant, Opcode};
 use runewire_core::wire::Serial;
 use runewire_hub::Listeners;
@@ -27,6 +27,11 @@ pub type Outcome = Result<(), Box<dyn std::error::Error>>;
 /// # use runewire_shard::{Order, Rules};
 /// // There is no player yet when a client logs in.
 /// Rules::standard().on_intent::<runewire_core::intent::LogIn>(Order::Normal, |_player, _| {});
+/// ```
+///
+/// ```compile_fail
+/// # use runewire_shard::{Order, Rules};
+/// Rules::standard().on_login_intent::<runewire_core::intent::Step>(Order::Normal, |_client, _| {});
 /// ```
 pub struct Rules {
     pub(crate) listeners: Listeners<Shard>,
@@ -98,7 +103,7 @@ impl Rules {
     }
 
     /// Listens for an intent of the login, when there is no player yet.
-    pub fn on_login_intent<I: IntentVariant>(
+    pub fn on_login_intent<I: LoginIntent>(
         &mut self,
         order: Order,
         mut listener: impl FnMut(&mut Client<'_>, &I::Borrowed<'_>) + Send + 'static,

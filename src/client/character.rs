@@ -30,7 +30,7 @@ pub(crate) struct Lobby {
 impl Lobby {
     pub(super) fn new(list: &CharacterList<'_>) -> Self {
         Self {
-            slots: list.characters.iter().map(printable).collect(),
+            slots: list.characters.iter().map(|slot| printable(slot.name)).collect(),
             cities: list.cities.iter().map(|city| city.index).collect(),
             has_tooltips: list.flags.contains(CharacterListFlags::TOOLTIPS),
         }

@@ -165,6 +165,9 @@ impl Session {
                 Err(error) => return Err(Symptom::Garbled(error.to_string())),
             }
         }
+        if let Some(request) = self.outbox.connection.resync() {
+            self.outbox.send(request);
+        }
         Ok(())
     }
 

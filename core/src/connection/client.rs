@@ -3,7 +3,7 @@
 use super::SendError;
 use super::walker::Walker;
 use crate::packet::login::LoginSeed;
-use crate::packet::movement::MoveRequest;
+use crate::packet::movement::{MoveRequest, ResyncRequest};
 use crate::packet::{ClientPacket, Length, Opcode, Packet, ServerPacket};
 use crate::stream::cipher::Md5Cipher;
 use crate::stream::{Encryption, Framer, ServerStream, StreamError, Upstream};
@@ -137,6 +137,12 @@ impl ClientConnection {
         self.walker.request(direction)
     }
 
+    /// The request to send once the server has acknowledged a step that it cannot place, as when
+    /// one crosses a teleport. The answer puts [`position`](Self::position) right.
+    pub fn resync(&self) -> Option<ResyncRequest> {
+        self.walker.is_lost.then(ResyncRequest::default)
+    }
+
     /// Writes a packet into `out`, and gives the bytes for the socket. A failure changes no state.
     pub fn send<'a, 'o>(
         &mut self,
@@ -146,8 +152,10 @@ impl ClientConnection {
         let packet = packet.into();
         let start = self.write_seed(out)?;
         let end = start + packet.write(self.framer.capabilities(), &mut out[start..])?;
-        if let ClientPacket::MoveRequest(request) = packet {
-            self.walker.sent(request);
+        match packet {
+            ClientPacket::MoveRequest(request) => self.walker.sent(request),
+            ClientPacket::ResyncRequest(_) => self.walker.is_lost = false,
+            _ => {}
         }
         Ok(self.seal(&mut out[..end], start))
     }

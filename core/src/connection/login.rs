@@ -53,7 +53,7 @@ impl Phase {
             any if is_welcome_any_time(any) => self,
             0x80 | 0x91 => Self::Opening,
             0xA0 => Self::ShardList,
-            0x00 | 0x5D | 0x83 | 0xF8 => Self::CharacterList,
+            0x00 | 0x5D | 0x83 | 0x8D | 0xF8 => Self::CharacterList,
             0xEF => Self::Finished,
             _ => Self::World,
         };
@@ -100,6 +100,9 @@ impl Connection {
             }
             ClientPacket::CreateCharacterOld(create) => {
                 (Phase::Preparing, self.create(create.character))
+            }
+            ClientPacket::CreateCharacterEnhanced(create) => {
+                (Phase::Preparing, self.create(create.character()))
             }
             _ => return Ok(None),
         };

@@ -13,6 +13,8 @@ const MOST_UNANSWERED: usize = 5;
 pub(super) struct Walker {
     pub(super) at: Point,
     pub(super) facing: Direction,
+    /// An ack has come that fits no step, so the position cannot be trusted.
+    pub(super) is_lost: bool,
     next: u8,
     unanswered: Deque<MoveRequest, MOST_UNANSWERED>,
 }
@@ -39,6 +41,7 @@ impl Walker {
     pub(super) fn acknowledged(&mut self, sequence: u8) {
         let Some(&request) = self.unanswered.front().filter(|oldest| oldest.sequence == sequence)
         else {
+            self.is_lost = true;
             return;
         };
         self.unanswered.pop_front();

@@ -23,6 +23,9 @@ pub trait IntentVariant: sealed::Sealed {
     fn select<'i, 'a>(intent: &'i Intent<'a>) -> Option<&'i Self::Borrowed<'a>>;
 }
 
+/// An intent that can come before there is a player.
+pub trait LoginIntent: IntentVariant {}
+
 /// An intent that only a player in the world can have.
 pub trait WorldIntent: IntentVariant {}
 
@@ -42,8 +45,12 @@ macro_rules! intents {
 use intents;
 
 macro_rules! intent_enum {
-    (login: { $($login:tt)* } world: { $($name:ident $(<$lt:lifetime>)?,)* }) => {
-        intent_enum! { $($login)* $($name $(<$lt>)?,)* }
+    (
+        login: { $($login:ident $(<$login_lt:lifetime>)?,)* }
+        world: { $($name:ident $(<$lt:lifetime>)?,)* }
+    ) => {
+        intent_enum! { $($login $(<$login_lt>)?,)* $($name $(<$lt>)?,)* }
+        $(impl LoginIntent for any_lifetime!($login $($login_lt)?) {})*
         $(impl WorldIntent for any_lifetime!($name $($lt)?) {})*
     };
     ($($name:ident $(<$lt:lifetime>)?),* $(,)?) => {

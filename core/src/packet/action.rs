@@ -9,6 +9,17 @@ packets! {
         pub action: Action<'a>,
         shows text,
     }
+
+    Client 0xEB fixed "Presses a button on the Enhanced Client's hotbar."
+    pub struct UseHotbar {
+        /// Servers ignore these.
+        pub unknown: [u16; 2] = [1, 6],
+        /// 1 spell, 2 weapon ability, 3 skill, 4 item, 5 virtue.
+        pub kind: u8,
+        pad [0],
+        /// The number of the spell or the like, or the item's serial.
+        pub subject: u32,
+    }
 }
 
 commands! {

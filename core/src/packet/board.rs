@@ -40,9 +40,10 @@ commands! {
             /// The post that it answers, or [`Serial::NONE`].
             parent: Serial,
             /// Its subject.
-            subject: Text<'a> as Posted,
-            /// Its text.
-            lines: List<'a, Text<'a>> as Counted<u8, PostedLine>,
+            subject: Text<'a> as Subject,
+            /// Its text. ClassicUO sends a paragraph as one line, however long, and those are
+            /// written back as they came. Any other line can have 254 bytes.
+            lines: List<'a, Text<'a>> as Paragraphs,
         },
         /// Removes a post.
         6 => Remove {
@@ -60,7 +61,7 @@ commands! {
             /// The board.
             board: Serial,
             /// Its name.
-            name: Text<'a> as Padded<Utf8, 30>,
+            name: Text<'a> as LastName<Utf8>,
         },
         /// A post's line in the list.
         1 => Summary {
@@ -112,3 +113,37 @@ records! {
 }
 
 elements!(Garment);
+
+/// Posted text that its length byte could count, and so can be written again.
+pub(super) struct Subject;
+
+impl<'a> Wire<'a, Subject> for Text<'a> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        let start = *reader;
+        let text = <Self as Wire<Posted>>::read(reader)?;
+        match Utf8::decode(&start.remaining()[1..reader.offset() - start.offset()]).1 {
+            ..=Posted::LONGEST => Ok(text),
+            _ => Err(start.error(ErrorKind::TooLong)),
+        }
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        <Self as Wire<Posted>>::write(self, writer)
+    }
+}
+
+/// Counted lines, which keep the length bytes that they were read with.
+pub(super) struct Paragraphs;
+
+impl<'a> Wire<'a, Paragraphs> for List<'a, Text<'a>> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        <Self as Wire<Counted<u8, PostedLine>>>::read(reader)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        let Some(bytes) = self.as_read::<PostedLine>() else {
+            return <Self as Wire<Counted<u8, PostedLine>>>::write(self, writer);
+        };
+        u8::write_count(self.len(), writer).map(|()| writer.bytes(bytes))
+    }
+}

@@ -5,8 +5,8 @@ use super::prelude::*;
 packets! {
     Server 0xA9 variable "Lists the account's characters and the cities to start in."
     pub struct CharacterList<'a> {
-        /// One name for each of 1, 5, 6 or 7 slots; an empty slot has an empty name.
-        pub characters: List<'a, Text<'a>> as Counted<u8, CharacterSlot>,
+        /// All 1, 5, 6 or 7 slots, filled or not.
+        pub characters: List<'a, Slot<'a>> as Counted<u8>,
         /// Where a new character may start.
         pub cities: List<'a, City<'a>> as Counted<u8>,
         /// Which of the client's features to switch on.
@@ -18,7 +18,7 @@ packets! {
     Server 0x86 variable "Lists the characters again after one was deleted."
     pub struct CharacterListUpdate<'a> {
         /// One name for each slot.
-        pub characters: List<'a, Text<'a>> as Counted<u8, CharacterSlot>,
+        pub characters: List<'a, Text<'a>> as Counted<u8, SlotName>,
     }
 
     Server 0x81 variable "Lists the characters that a player may change to."
@@ -28,7 +28,7 @@ packets! {
         /// Zero from the servers seen.
         pub unknown: u8,
         /// One name for each slot, filled or not.
-        pub characters: List<'a, Text<'a>> as ToEnd<CharacterSlot>,
+        pub characters: List<'a, Text<'a>> as ToEnd<SlotName>,
     }
 
     Client 0x5D fixed "Chooses a character to play."
@@ -74,6 +74,15 @@ packets! {
 }
 
 records! {
+    /// A place for one of an account's characters.
+    pub struct Slot<'a> {
+        /// The character's name, or empty.
+        pub name: Text<'a> as Name,
+        /// Up to 30 bytes that clients ignore, without the zeros that pad them. ServUO hides its
+        /// rules for assistants here.
+        pub spare: Bytes<'a> as Spare,
+    }
+
     by_hand
     /// A place where a new character may start. Older clients are sent only the first three fields.
     pub struct City<'a> {
@@ -92,7 +101,37 @@ records! {
     }
 }
 
+elements!(Slot<'a>);
 elements!(City<'a>);
+
+impl<'a> From<&'a str> for Slot<'a> {
+    fn from(name: &'a str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+/// The room for a password that was never used.
+pub(super) struct Spare;
+
+impl Spare {
+    const BYTES: usize = 30;
+}
+
+impl<'a> Wire<'a, Spare> for Bytes<'a> {
+    const SIZE: Size = Size::exactly(Spare::BYTES);
+
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        let bytes = reader.bytes(Spare::BYTES)?;
+        Ok(Self(&bytes[..bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)]))
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        writer.require(self.0.len() <= Spare::BYTES, ErrorKind::TooLong)?;
+        writer.bytes(self.0);
+        writer.zeros(Spare::BYTES - self.0.len());
+        Ok(())
+    }
+}
 
 impl<'a> Wire<'a> for City<'a> {
     const SIZE: Size = Size::either(63, Capability::CITY_POSITIONS, 89);
@@ -183,7 +222,7 @@ flags! {
         SEND_CLIENT_TYPE = 0x400,
         /// A seventh slot.
         SEVENTH_SLOT = 0x1000,
-        /// Steps are sent as 0xF0, not 0x02.
+        /// Steps are sent as 0xF0, not 0x02. Core has no type for those.
         NEW_MOVEMENT = 0x4000,
         /// The later areas of Felucca.
         NEW_FELUCCA_AREAS = 0x8000,

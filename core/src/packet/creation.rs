@@ -14,6 +14,47 @@ packets! {
         /// What the player chose; the fourth skill has no points.
         pub character: NewCharacter<'a> as WithSkills<3>,
     }
+
+    Client 0x8D variable "Creates a character in the Enhanced Client, and plays it."
+    pub struct CreateCharacterEnhanced<'a> {
+        pad [0xED; 4],
+        /// The slot to fill, from 0.
+        pub slot: u32,
+        /// Its name.
+        pub name: Text<'a> as Name,
+        /// Room for the account's password, which servers ignore.
+        pub password: Secret<Text<'a>> as Name,
+        /// The template chosen, or 0 for the player's own numbers. With one, those are left out.
+        pub profession: u8,
+        /// The `index` of the city to start in.
+        pub city: u8,
+        /// Whether it is female.
+        pub female: bool,
+        /// Its race.
+        pub race: Race = Race::HUMAN,
+        /// Its strength.
+        pub strength: u8,
+        /// Its dexterity.
+        pub dexterity: u8,
+        /// Its intelligence.
+        pub intelligence: u8,
+        /// The colour of its skin.
+        pub skin_hue: Hue,
+        pad [0; 8],
+        /// Its skills.
+        pub skills: [StartingSkill; 4],
+        pad [0; 25],
+        /// Its hair.
+        pub hair: Style,
+        /// A style that servers ignore.
+        pub unknown: Style,
+        /// Its shirt.
+        pub shirt: Style,
+        /// Its face.
+        pub face: Style,
+        /// Its beard.
+        pub beard: Style,
+    }
 }
 
 records! {
@@ -63,6 +104,16 @@ records! {
         pub value: u8,
     }
 
+    /// One part of a character's looks, as the Enhanced Client sends it.
+    pub struct Style {
+        /// A number for the part, which servers ignore.
+        pub part: u8,
+        /// Its colour.
+        pub hue: Hue,
+        /// Its art, or 0 for none.
+        pub graphic: Graphic,
+    }
+
     /// The skin and hair of a character.
     pub struct Appearance {
         /// The colour of the skin.
@@ -82,6 +133,35 @@ impl NewCharacter<'_> {
     /// Whether the character is female.
     pub const fn is_female(&self) -> bool {
         self.sex_and_race.is_female()
+    }
+}
+
+impl<'a> CreateCharacterEnhanced<'a> {
+    /// The same choices, as other clients would send them. The trousers match the shirt.
+    pub fn character(&self) -> NewCharacter<'a> {
+        let Self { name, profession, strength, dexterity, intelligence, skills, slot, .. } = *self;
+        let Self { skin_hue, hair, shirt, beard, .. } = *self;
+        NewCharacter {
+            name,
+            profession,
+            sex_and_race: SexAndRace::new(self.female, self.race, Capabilities::MODERN),
+            strength,
+            dexterity,
+            intelligence,
+            skills,
+            appearance: Appearance {
+                skin_hue,
+                hair: hair.graphic,
+                hair_hue: hair.hue,
+                beard: beard.graphic,
+                beard_hue: beard.hue,
+            },
+            city: self.city.into(),
+            slot,
+            shirt_hue: shirt.hue,
+            pants_hue: shirt.hue,
+            ..NewCharacter::default()
+        }
     }
 }
 

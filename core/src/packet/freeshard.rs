@@ -6,7 +6,7 @@ packets! {
     Client 0xF0 variable "Carries a request from an assistant or a world map."
     pub struct AssistantRequest<'a> {
         /// The request.
-        pub command: AssistantCommand<'a>,
+        pub command: AssistantCommand<'a> as UnlessSteps,
     }
 
     Server 0xF0 variable "Carries news for an assistant or a world map."
@@ -17,15 +17,15 @@ packets! {
 
     Server 0xBE variable "Asks for the version of the player's assistant."
     pub struct AssistVersionRequest {
-        /// The version that the server allows.
-        pub allowed: u32 as OrDefault,
+        /// The version that the server allows. ModernUO leaves it out.
+        pub allowed: Option<u32>,
     }
 
-    Client 0xBE variable "States the version of the player's assistant."
+    Client 0xBE variable by_hand "States the version of the player's assistant."
     pub struct AssistVersion<'a> {
-        /// The assistant's version.
-        pub assistant: u32,
-        /// The client's version.
+        /// UOAssist's own version, below 0x2000_0000. Later assistants leave it out.
+        pub assistant: Option<u32>,
+        /// The client's version after that number, or else the assistant's.
         pub version: Text<'a> as Terminated<Narrow>,
     }
 
@@ -33,6 +33,20 @@ packets! {
     pub struct ShardQuery<'a> {
         /// What is asked.
         pub query: Query<'a>,
+    }
+
+    Server 0x51 variable "Gives the shard's numbers to whoever asked from outside the game."
+    pub struct CompactStatus {
+        /// Connections.
+        pub clients: u32,
+        /// Items in the world.
+        pub items: u32,
+        /// Mobiles in the world.
+        pub mobiles: u32,
+        /// Seconds since it started.
+        pub uptime: u32,
+        /// The memory that it uses, in bytes.
+        pub memory: u64,
     }
 
     Client 0x3F variable "Answers a question about the client's copy of the map, for UltimaLive."
@@ -150,3 +164,48 @@ records! {
 
 elements!(Whereabouts);
 elements!(GuildMember);
+
+/// With `NEW_MOVEMENT`, a client sends a count of steps under this opcode, which must not be taken
+/// for a command's code. They are kept as an unknown command.
+pub(super) struct UnlessSteps;
+
+impl<'a> Wire<'a, UnlessSteps> for AssistantCommand<'a> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        const STEP: usize = 34;
+        match *reader.remaining() {
+            [count @ 1..=u8::MAX, ref steps @ ..] if steps.len() == STEP * usize::from(count) => {
+                Ok(Self::Unknown { code: count, bytes: Bytes(steps) })
+            }
+            _ => <Self as Wire>::read(reader),
+        }
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        <Self as Wire>::write(self, writer)
+    }
+}
+
+/// The two forms are told apart by the first byte, which is printable only in text.
+impl<'a> Wire<'a> for AssistVersion<'a> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        let assistant = match reader.remaining() {
+            [] | [0] | [b' '..=u8::MAX, ..] => None,
+            _ => {
+                read!(reader, assistant);
+                Some(assistant)
+            }
+        };
+        read!(reader, version as Terminated<Narrow>);
+        Ok(Self { assistant, version })
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        let Self { assistant, version } = *self;
+        match assistant {
+            Some(number) => writer.check(number.to_be_bytes()[0] < b' ', &"assistant")?,
+            None => writer.check(version.chars().next().is_none_or(|c| c >= ' '), &"version")?,
+        }
+        put!(writer, assistant, version as Terminated<Narrow>);
+        Ok(())
+    }
+}

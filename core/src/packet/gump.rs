@@ -120,6 +120,7 @@ impl<'a> Wire<'a> for Deflated<'a> {
         }
         u32::write_count(4 + self.zlib.0.len(), writer)?;
         writer.u32(self.plain_length);
-        self.zlib.write(writer)
+        writer.bytes(self.zlib.0);
+        Ok(())
     }
 }

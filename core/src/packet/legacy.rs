@@ -23,6 +23,28 @@ packets! {
         pub sequence: u8,
     }
 
+    Server 0x26 fixed "Tells a client that it has been put off the server."
+    pub struct Kick {
+        /// The game master who did it, or [`Serial::NONE`].
+        pub serial: Serial,
+    }
+
+    Client 0xC9 fixed "Measures the round trip over TCP."
+    pub struct TripTimeRequest {
+        /// A byte for the server to echo.
+        pub value: u8,
+        /// Servers ignore this.
+        pub unknown: u32,
+    }
+
+    Client 0xCA fixed "Measures the round trip over UDP."
+    pub struct UdpTripTimeRequest {
+        /// A byte for the server to echo.
+        pub value: u8,
+        /// Servers ignore this.
+        pub unknown: u32,
+    }
+
     Server 0xC9 fixed "Answers a measurement of the round trip over TCP."
     pub struct TripTime {
         /// The byte from the request.
@@ -43,23 +65,5 @@ packets! {
     pub struct TimeSync {
         /// The clock in milliseconds, three times.
         pub ticks: [u64; 3],
-    }
-
-    Server 0xDA variable "Opens, changes or closes a game of mahjong."
-    pub struct Mahjong<'a> {
-        /// The game set.
-        pub serial: Serial,
-        /// What happened.
-        pub update: MahjongUpdate<'a>,
-    }
-}
-
-commands! {
-    /// What a [`Mahjong`] carries.
-    pub enum MahjongUpdate<'a>: u16 {
-        /// Opens the game's window.
-        0x19 => Open,
-        /// Closes it.
-        0x1A => Close,
     }
 }

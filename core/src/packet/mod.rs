@@ -47,6 +47,7 @@ pub mod help;
 pub mod item;
 pub mod legacy;
 pub mod login;
+pub mod mahjong;
 pub mod map;
 pub mod menu;
 pub mod mobile;

@@ -85,7 +85,8 @@ impl<'a> Wire<'a> for Plane<'a> {
         writer.require(plain.max(packed) < 0x1000, ErrorKind::TooLong)?;
         let high = (plain >> 8 << 4 | packed >> 8) as u8;
         writer.bytes(&[self.mode << 4 | self.level, plain as u8, packed as u8, high]);
-        self.zlib.write(writer)
+        writer.bytes(self.zlib.0);
+        Ok(())
     }
 }
 

@@ -4,9 +4,9 @@
 //! build fails: a layout says which values it carries, and a struct settles its fields.
 
 use super::{
-    ClientPacket, ServerPacket, action, book, character, chat, creation, effect, encoded, extended,
-    gump, item, login, menu, mobile, movement, multi, party, prelude::*, skill, speech, status,
-    tooltip,
+    ClientPacket, ServerPacket, action, board, book, character, chat, creation, effect, encoded,
+    extended, freeshard, gump, item, login, menu, mobile, movement, multi, party, prelude::*,
+    skill, speech, status, system, tooltip,
 };
 use crate::{ClientVersion, wire::codec::sample::*};
 
@@ -50,6 +50,17 @@ settle! {
     status::Stats;
     speech::AsciiSpeech<'a> => |speech, _source| speech.kind.0 %= 0x40;
     speech::UnicodeSpeech<'a> => |speech, _source| speech.kind.0 %= 0x40;
+    freeshard::AssistVersion<'a> => |reply, source| {
+        reply.assistant = reply.assistant.map(|number| number >> 3);
+        if reply.assistant.is_none() {
+            reply.version = text::<Narrow>(source, SHORT, b'\t');
+        }
+    };
+    system::ClientKind<'a> => |client, _source| {
+        if !client.version.is_empty() {
+            client.kind %= 0x1_0000;
+        }
+    };
     extended::EquipmentInfo<'a> => |info, source| {
         let unmarked = |attribute: &extended::Attribute| attribute.cliloc.0 < 0xFFFF_FFFC;
         info.attributes = several(source, |source| such_that(source, unmarked)).into();
@@ -114,6 +125,12 @@ samples! {
     for item::WorldItem as item::WithOpcode => |source| any(source);
 
     [const MARK: u8] for Text<'a> as chat::Before<MARK> => |source| text::<Wide>(source, SHORT, MARK);
+    for Text<'a> as board::Subject => |source| text::<Utf8>(source, SHORT, 0);
+    for List<'a, Text<'a>> as board::Paragraphs =>
+        |source| Sample::<Counted<u8, PostedLine>>::sample(source);
+    for Bytes<'a> as character::Spare =>
+        |source| such_that(source, |bytes: &Self| bytes.0.last() != Some(&0));
+    for freeshard::AssistantCommand<'a> as freeshard::UnlessSteps => |source| any(source);
     for Text<'a> as chat::Quoted => |source| text::<Wide>(source, SHORT, b'"');
     for Text<'a> as chat::Braced => |source| text::<Wide>(source, SHORT, b'}');
     for Text<'a> as chat::AfterSpace => |source| text::<Wide>(source, SHORT, 0);

@@ -43,6 +43,7 @@ impl<'a> ClientPacket<'a> {
             Self::AccountLogin(login) => password(login.password),
             Self::GameLogin(login) => password(login.password),
             Self::DeleteCharacter(delete) => password(delete.password),
+            Self::CreateCharacterEnhanced(create) => password(create.password),
             Self::ChatText(chat) => match chat.action {
                 ChatAction::SetPassword { password: secret }
                 | ChatAction::Join { password: secret, .. }
@@ -88,7 +89,7 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
     match (side, &*frame) {
         (Side::Client, [0x80, ..]) => blank(frame, 31..61),
         (Side::Client, [0x83, ..]) => blank(frame, 1..31),
-        // Kingdom Reborn's character creation, which has no type here.
+
         (Side::Client, [0x8D, ..]) => blank(frame, 41..71),
         (Side::Client, [0x91, ..]) => {
             blank(frame, 1..5);

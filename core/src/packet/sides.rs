@@ -6,13 +6,13 @@ table! {
     /// Any packet that a client sends.
     pub enum ClientPacket from Client, listed in CLIENT, mostly movement::MoveRequest;
 
-    action::{ActionRequest<'a>}
+    action::{ActionRequest<'a>, UseHotbar}
     board::{BoardRequest<'a>}
     book::{BookHeaderChange<'a>, BookHeaderChangeOld<'a>, BookPagesChange<'a>}
     character::{PlayCharacter<'a>, DeleteCharacter<'a>}
     chat::{OpenChat<'a>, ChatText<'a>}
     combat::{WarModeRequest, AttackRequest, DeathReply}
-    creation::{CreateCharacter<'a>, CreateCharacterOld<'a>}
+    creation::{CreateCharacter<'a>, CreateCharacterOld<'a>, CreateCharacterEnhanced<'a>}
     encoded::{EncodedRequest<'a>}
     extended::{ClientExtended<'a>}
     freeshard::{AssistantRequest<'a>, AssistVersion<'a>, ShardQuery<'a>, LiveMapReply<'a>}
@@ -21,11 +21,12 @@ table! {
     item::{
         DoubleClick, SingleClick, PickUpItem, DropItem, WearItem, EquipMacro<'a>, UnequipMacro<'a>,
     }
-    legacy::{GroupRemove}
+    legacy::{GroupRemove, TripTimeRequest, UdpTripTimeRequest}
     login::{
         LoginSeed, AccountLogin<'a>, ServerSelect, GameLogin<'a>, VersionReply<'a>, Ping,
         LogoutRequest, Disconnect,
     }
+    mahjong::{MahjongRequest<'a>}
     map::{MapPinRequest}
     menu::{MenuReply}
     mobile::{NameRequest, RenameRequest<'a>}
@@ -35,7 +36,7 @@ table! {
     skill::{SkillLock}
     speech::{UnicodeSpeech<'a>, AsciiSpeech<'a>}
     status::{StatusRequest}
-    system::{HardwareInfo<'a>, SystemInfo<'a>, ClientKind, CrashReport<'a>}
+    system::{HardwareInfo<'a>, SystemInfo<'a>, ClientKind<'a>, CrashReport<'a>}
     target::{TargetReply, DyeReply}
     tooltip::{TooltipRequest<'a>}
     trade::{TradeRequest<'a>}
@@ -58,18 +59,19 @@ table! {
     container::{OpenContainer, ContainerItem, ContainerContents<'a>, CorpseEquipment<'a>}
     effect::{Animation, NewAnimation, Effect, HuedEffect, ParticleEffect, Buff<'a>}
     extended::{ServerExtended<'a>}
-    freeshard::{AssistantReply<'a>, AssistVersionRequest}
+    freeshard::{AssistantReply<'a>, AssistVersionRequest, CompactStatus}
     gump::{Gump<'a>, CompressedGump<'a>, SignGump<'a>}
     help::{ObjectHelp<'a>, Scroll<'a>, Profile<'a>, OpenUrl<'a>, GmQueueCount, GmQueueEntry<'a>}
     item::{
         LiftRejected, DropRejected, DropAccepted, WornItem, DragEffect, WorldItem, WorldItems<'a>,
         WorldItemOld,
     }
-    legacy::{GodMode, Sequence, TripTime, UdpTripTime, TimeSync, Mahjong<'a>}
+    legacy::{GodMode, Sequence, Kick, TripTime, UdpTripTime, TimeSync}
     login::{
         LoginRejected, ServerList<'a>, ServerRedirect, SupportedFeatures, VersionRequest,
         LoginDelay, Pong, LogoutReply,
     }
+    mahjong::{Mahjong<'a>}
     map::{MapDetails, FacetMapDetails, MapPin, QuestArrow, Waypoint<'a>, RemoveWaypoint}
     menu::{Menu<'a>}
     mobile::{

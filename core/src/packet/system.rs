@@ -79,12 +79,14 @@ packets! {
         pub unknown: [u32; 2],
     }
 
-    Client 0xE1 variable "States which kind of client this is."
-    pub struct ClientKind {
+    Client 0xE1 variable by_hand "States which kind of client this is."
+    pub struct ClientKind<'a> {
         /// One from the clients seen.
         pub unknown: u16 = 1,
         /// 2 for Kingdom Reborn, 3 for the Enhanced Client.
         pub kind: u32,
+        /// The client's version, in the form that ModernUO reads. It leaves `kind` two bytes.
+        pub version: Text<'a> as Terminated<Narrow>,
     }
 
     Client 0xF4 variable "Reports that the client has crashed."
@@ -114,5 +116,32 @@ packets! {
         pub offset: u32,
         /// The return addresses on its stack.
         pub stack: List<'a, u32> as Counted<u8>,
+    }
+}
+
+impl<'a> Wire<'a> for ClientKind<'a> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+        read!(reader, unknown);
+        if let [_, _, 1..=u8::MAX, _, _, ..] = reader.remaining() {
+            read!(reader, kind: u16, version as Terminated<Narrow>);
+            return Ok(Self { unknown, kind: kind.into(), version });
+        }
+        read!(reader, kind);
+        Ok(Self { unknown, kind, version: Text::default() })
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        let Self { unknown, kind, version } = *self;
+        put!(writer, unknown);
+        if version.is_empty() {
+            put!(writer, kind);
+            return Ok(());
+        }
+        writer.check(kind <= u16::MAX.into(), &"kind")?;
+        writer.u16(kind as u16);
+        // Padded so that the shortest version is still longer than the other form.
+        put!(writer, version as Terminated<Narrow>);
+        writer.zeros(usize::from(version.chars().count() == 1));
+        Ok(())
     }
 }

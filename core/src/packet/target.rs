@@ -31,7 +31,7 @@ packets! {
         pub offset_y: i16,
         /// How far above.
         pub offset_z: i16,
-        /// Its colour.
+        /// Its colour. ClassicUO reads the upper two bytes, where Sphere writes the lower.
         pub hue: u32 where HIGH_SEAS,
     }
 
@@ -55,7 +55,8 @@ packets! {
     pub struct DyeWindow {
         /// What the reply must repeat.
         pub serial: Serial,
-        pad [0; 2],
+        /// The present colour from Sphere, and 0 from other servers. ClassicUO ignores it.
+        pub hue: Hue,
         /// The art to show the colours on.
         pub graphic: Graphic,
     }

@@ -123,3 +123,15 @@ fn a_client_leaves_at_most_five_steps_unanswered() {
     link.tell(MoveAck::default());
     assert_eq!(link.client.step(EAST).map(|step| step.sequence), Some(5));
 }
+
+#[test]
+fn a_client_asks_once_for_a_resync_after_an_ack_that_it_cannot_place() {
+    let mut link = Link::in_world();
+    post_step(&mut link, EAST);
+    link.tell(MoveAck::default());
+    assert_eq!(link.client.resync(), None);
+    link.tell(MoveAck::default());
+    let request = link.client.resync().expect("that step was answered already");
+    link.post(request);
+    assert_eq!(link.client.resync(), None);
+}

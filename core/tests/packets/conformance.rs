@@ -82,6 +82,9 @@ fn described(packet: &Any, caps: Capabilities) -> Value {
                 fields["character"]["skills"].as_array_mut().unwrap().pop();
             }
         }
+        Any::Server(ServerPacket::CharacterList(list)) => {
+            fields["characters"] = list.characters.iter().map(|slot| json!(slot.name)).collect();
+        }
         // The vectors list a lone skill too, and number skills as the wire does.
         Any::Server(ServerPacket::Skills(_)) => {
             let (mut skills, id) = match &fields["update"]["skills"] {

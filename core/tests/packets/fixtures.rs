@@ -8,11 +8,11 @@ use runewire_core::{
 };
 use serde_json::json;
 
-fn client<'a>(version: &str, bytes: &str, packet: impl Into<ClientPacket<'a>>) {
+pub(crate) fn client<'a>(version: &str, bytes: &str, packet: impl Into<ClientPacket<'a>>) {
     check(Side::Client, version, bytes, Any::Client(packet.into()));
 }
 
-fn server<'a>(version: &str, bytes: &str, packet: impl Into<ServerPacket<'a>>) {
+pub(crate) fn server<'a>(version: &str, bytes: &str, packet: impl Into<ServerPacket<'a>>) {
     check(Side::Server, version, bytes, Any::Server(packet.into()));
 }
 
@@ -22,7 +22,7 @@ fn check(side: Side, version: &str, bytes: &str, packet: Any) {
     assert_eq!(packet.bytes(caps).map(hex::encode), Ok(hex::encode(&bytes)));
 }
 
-const NEW: &str = "7.0.102.3";
+pub(crate) const NEW: &str = "7.0.102.3";
 
 #[test]
 fn the_server_list_reverses_an_address_and_the_redirect_does_not() {

@@ -3,6 +3,7 @@
 use runewire_core::intent::Delete;
 use runewire_core::packet::character::{
     self, CharacterList, CharacterListFlags, CharacterListUpdate, DeleteRefusal, DeleteRejected,
+    Slot,
 };
 use runewire_core::packet::login::{Features, SupportedFeatures};
 use runewire_core::wire::{Serial, Text};
@@ -40,7 +41,7 @@ pub(super) fn send_features(client: &mut Client<'_>) {
 
 pub(super) fn send_list(client: &mut Client<'_>) {
     let (names, starts) = (names_by_slot(client), client.config().cities.clone());
-    let characters = names.each_ref().map(|name| Text::new(name));
+    let characters = names.each_ref().map(|name| Slot::from(name.as_str()));
     let cities: Vec<_> = (0..=u8::MAX)
         .zip(&starts)
         .map(|(index, city)| {

@@ -29,10 +29,32 @@ pub(crate) struct Prompts {
     /// Numbers each question, so that a late answer cannot pass for the next one's.
     asked: u32,
     target: Option<(CursorId, Callback<Picked>)>,
-    gumps: VecDeque<(GumpId, Controls, Callback<Answer>)>,
-    hues: VecDeque<(Serial, Callback<Hue>)>,
+    gumps: Windows<GumpId, (Controls, Callback<Answer>), { Connection::OPEN_GUMPS }>,
+    hues: Windows<Serial, Callback<Hue>, { Connection::OPEN_DYE_WINDOWS }>,
     menu: Option<(MenuId, Callback<Option<usize>>)>,
     context_menu: Option<(usize, Callback<usize>)>,
+}
+
+/// The newest `MOST` open windows of one sort, which are those that the connection remembers.
+struct Windows<K, T, const MOST: usize>(VecDeque<(K, T)>);
+
+impl<K, T, const MOST: usize> Default for Windows<K, T, MOST> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<K: Copy + PartialEq, T, const MOST: usize> Windows<K, T, MOST> {
+    fn open(&mut self, key: K, window: T) {
+        if self.close(key).is_none() && self.0.len() == MOST {
+            self.0.pop_front();
+        }
+        self.0.push_back((key, window));
+    }
+
+    fn close(&mut self, key: K) -> Option<(K, T)> {
+        self.0.remove(self.0.iter().position(|(other, _)| *other == key)?)
+    }
 }
 
 impl Prompts {
@@ -40,11 +62,7 @@ impl Prompts {
         rules.on_intent::<Target>(Order::Normal, answer_target);
         rules.on_intent::<AnswerGump>(Order::Normal, answer_gump);
         rules.on_intent::<ChooseHue>(Order::Normal, |player, choice| {
-            let hues = &mut player.session().prompts.hues;
-            let open = hues
-                .iter()
-                .position(|(serial, _)| *serial == choice.serial)
-                .and_then(|index| hues.remove(index));
+            let open = player.session().prompts.hues.close(choice.serial);
             player.call_back(open, choice.hue);
         });
         rules.on_intent::<ChooseFromMenu>(Order::Normal, |player, choice| {
@@ -101,11 +119,7 @@ impl Player<'_> {
             self.note_refusal("gump too large");
             return Err(error);
         }
-        let gumps = &mut self.session().prompts.gumps;
-        if gumps.len() == Connection::OPEN_GUMPS {
-            gumps.pop_front();
-        }
-        gumps.push_back((id, gump.controls().clone(), Box::new(then)));
+        self.session().prompts.gumps.open(id, (gump.controls().clone(), Box::new(then)));
         Ok(())
     }
 
@@ -116,13 +130,8 @@ impl Player<'_> {
         graphic: Graphic,
         then: impl FnOnce(&mut Player<'_>, Hue) -> Outcome + Send + 'static,
     ) {
-        let hues = &mut self.session().prompts.hues;
-        hues.retain(|(other, _)| *other != item);
-        if hues.len() == Connection::OPEN_DYE_WINDOWS {
-            hues.pop_front();
-        }
-        hues.push_back((item, Box::new(then)));
-        self.send(DyeWindow { serial: item, graphic });
+        self.session().prompts.hues.open(item, Box::new(then));
+        self.send(DyeWindow { serial: item, graphic, ..DyeWindow::default() });
     }
 
     /// Shows the old menu, of up to 255 entries: pictures, or lines of text if the first graphic is
@@ -186,10 +195,9 @@ fn answer_target(player: &mut Player<'_>, target: &Target) {
 }
 
 fn answer_gump(player: &mut Player<'_>, reply: &AnswerGump<'_>) {
-    let gumps = &mut player.session().prompts.gumps;
-    let open =
-        gumps.iter().position(|(id, ..)| *id == reply.gump).and_then(|index| gumps.remove(index));
-    let Some((id, controls, callback)) = open else { return };
+    let Some((id, (controls, callback))) = player.session().prompts.gumps.close(reply.gump) else {
+        return;
+    };
     match controls.check(reply) {
         Some(answer) => player.call_back(Some((id, callback)), answer),
         None => player.note_refusal("gump reply does not match its gump"),

@@ -15,14 +15,15 @@ use runewire_core::packet::login::{
 };
 use runewire_core::service::Closed;
 use runewire_core::stream::MAX_FRAME;
-use runewire_core::wire::{List, Secret, Text};
+use runewire_core::wire::{Secret, Text};
 use runewire_core::{Capability, ClientVersion, Instant};
 
 use super::fault::{Checked, ensure};
 use super::link::{Flow, Link};
+use super::machine::PASSWORD;
 use super::play::{NAMES, Play};
 use super::run::{Tally, is_tracing};
-use super::server::{PASSWORD, Server};
+use super::server::Server;
 use super::{Dice, mischief, view};
 
 const VERSIONS: [ClientVersion; 9] = [
@@ -216,8 +217,10 @@ impl Visit {
         match *packet {
             ServerPacket::ServerList(_) => self.link.send(ServerSelect { index: 0 }),
             ServerPacket::ServerRedirect(redirect) => self.key = Some(redirect.key),
-            ServerPacket::CharacterList(list) => self.choose(list.characters, dice),
-            ServerPacket::CharacterListUpdate(list) => self.choose(list.characters, dice),
+            ServerPacket::CharacterList(list) => {
+                self.choose(list.characters.iter().map(|slot| slot.name), dice)
+            }
+            ServerPacket::CharacterListUpdate(list) => self.choose(list.characters.iter(), dice),
             ServerPacket::VersionRequest(_) => {
                 let version = self.link.connection.version().to_string();
                 self.link.send(VersionReply { version: version.as_str().into() });
@@ -231,8 +234,8 @@ impl Visit {
         }
     }
 
-    fn choose(&mut self, names: List<'_, Text<'_>>, dice: &mut Dice) {
-        let taken = (0..).zip(names.iter()).filter(|(_, name)| name.chars().next().is_some());
+    fn choose<'a>(&mut self, names: impl Iterator<Item = Text<'a>>, dice: &mut Dice) {
+        let taken = (0..).zip(names).filter(|(_, name)| !name.is_empty());
         let slots = Vec::from_iter(taken.map(|(slot, _)| slot));
         // Few characters keep the world small, and so the checks quick.
         match dice.pick(slots.iter().copied()) {

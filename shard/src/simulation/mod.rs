@@ -6,6 +6,7 @@ mod disk;
 mod fault;
 mod ledger;
 mod link;
+mod machine;
 mod mischief;
 mod play;
 mod regressions;

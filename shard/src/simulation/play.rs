@@ -22,8 +22,8 @@ use runewire_core::wire::{Direction, Graphic, Hue, Layer, Point, Secret, Serial,
 
 use super::Dice;
 use super::link::Link;
+use super::machine::CITIES;
 use super::screen::{Screen, Thing};
-use super::server::CITIES;
 use crate::Place;
 
 pub(super) const NAMES: [&str; 3] = ["Ada", "Bram", "Zoë"];

@@ -15,7 +15,8 @@ use runewire_core::{ClientVersion, Instant};
 
 use super::disk::Health;
 use super::link::Link;
-use super::server::{CITIES, Machine, PASSWORD, STAFF, Server};
+use super::machine::{CITIES, Machine, PASSWORD, STAFF};
+use super::server::Server;
 use crate::Place;
 
 /// The first to state its version at once, and too old for the newer packet of items on the ground.
@@ -23,7 +24,7 @@ const VERSION: ClientVersion = ClientVersion::new(6, 0, 5, 0);
 
 fn start() -> (Machine, Server) {
     let machine = Machine::new(1, |_| {});
-    let server = machine.start(Instant::START, Default::default()).unwrap();
+    let server = Server::start(&machine, Instant::START, Default::default()).unwrap();
     (machine, server)
 }
 

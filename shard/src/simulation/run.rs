@@ -15,7 +15,8 @@ use super::Dice;
 use super::actor::Actor;
 use super::disk::{Health, Settled};
 use super::fault::{Check, Checked, Fault, ensure, take_panic};
-use super::server::{Machine, Plant, STAFF, Server};
+use super::machine::{Machine, Plant, STAFF};
+use super::server::Server;
 
 /// The most play that a crash may lose, which is also how soon a failed save is tried again.
 const SECOND: Duration = Duration::from_secs(1);
@@ -100,7 +101,7 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(scenario: &Scenario, tally: &'a mut Tally) -> Checked<Self> {
         let machine = Machine::new(scenario.seed, scenario.plant);
-        let server = machine.start(Instant::START, Default::default())?;
+        let server = Server::start(&machine, Instant::START, Default::default())?;
         machine.disk.lock().health = scenario.disk;
         let honest = [STAFF, "alone", "twin", "twin"].map(|account| Actor::new(account, false));
         let hostile = ["rogue", "rogue"].map(|account| Actor::new(account, true));
@@ -198,7 +199,7 @@ impl<'a> Run<'a> {
         (self.crash_at, self.mended_at) = (None, None);
         self.actors.iter_mut().for_each(|actor| actor.visit = None);
         self.machine.disk.lock().health = self.usual_health;
-        let next = self.machine.start(self.server.now, self.server.highest_seen)?;
+        let next = Server::start(&self.machine, self.server.now, self.server.highest_seen)?;
         let settled = std::mem::replace(&mut self.server, next).settled;
         settled.map_or(Ok(()), |settled| settled.check(&self.machine.disk.lock().loaded))
     }

@@ -7,8 +7,8 @@ use runewire_core::packet::world::RemoveEntity;
 
 use super::disk::Health;
 use super::fault::Check;
+use super::machine::Plant;
 use super::run::{Scenario, Tally};
-use super::server::Plant;
 use crate::event::{Entered, ItemMoved};
 use crate::{Order, Place};
 

@@ -185,7 +185,8 @@ commands! {
 }
 
 records! {
-    /// How many patches of one map to apply.
+    /// How many patches of one map to apply, in the order of ServUO and ModernUO. ClassicUO and
+    /// Sphere take the first number for the land.
     pub struct MapPatch {
         /// Blocks of static items.
         pub static_blocks: u32,

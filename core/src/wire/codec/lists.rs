@@ -73,6 +73,17 @@ impl<'a, T: Element<'a>> List<'a, T> {
         Self::between(start, reader, len, T::FORM)
     }
 
+    /// The bytes that it was read from, if they are in the layout `As`.
+    pub(crate) fn as_read<As>(&self) -> Option<&'a [u8]>
+    where
+        T: Wire<'a, As>,
+    {
+        match self.0 {
+            Stored::Wire { bytes, form, .. } if form == T::FORM => Some(bytes),
+            _ => None,
+        }
+    }
+
     /// Writes the elements and nothing around them.
     #[inline]
     pub(crate) fn write_all<As>(&self, writer: &mut Writer<'_>) -> Result<(), Error>
@@ -172,7 +183,7 @@ macro_rules! lines {
 
 lines! {
     /// A character's name, and room for a password that was never used.
-    0 CharacterSlot = Name, pad 30;
+    0 SlotName = Name, pad 30;
     /// A line of a book.
     1 BookLine = Terminated<Utf8>, pad 0;
     /// A line of text in a gump.
@@ -186,18 +197,18 @@ lines! {
 /// Text that a client posts. ClassicUO gets its length byte wrong, so only the NUL is trusted.
 pub(crate) struct Posted;
 
+impl Posted {
+    /// A length byte counts the NUL too.
+    pub(crate) const LONGEST: usize = 254;
+}
+
 impl<'a> Wire<'a, Posted> for Text<'a> {
     fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-        if reader.u8()? == 0 {
+        // Zero means no text and no NUL, unless a longer text has wrapped around to it.
+        if reader.u8()? == 0 && Utf8::decode(reader.remaining()).1 <= Posted::LONGEST {
             return Ok(Self::default());
         }
-        let start = *reader;
-        let text = <Self as Wire<Terminated<Utf8>>>::read(reader)?;
-        // What the length byte cannot count could not be written again.
-        match Utf8::decode(start.remaining()).1 {
-            ..255 => Ok(text),
-            _ => Err(start.error(ErrorKind::TooLong)),
-        }
+        <Self as Wire<Terminated<Utf8>>>::read(reader)
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {

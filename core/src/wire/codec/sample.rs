@@ -133,13 +133,13 @@ samples! {
     [L, C: Repertoire, const N: usize] for Text<'a> as Prefixed<L, C, N> =>
         |source| text::<C>(source, SHORT, 0);
     for Text<'a> as OrDefault<Language> => |source| text::<Narrow>(source, 4, 0);
-    for Text<'a> as LastName => |source| text::<Narrow>(source, 30, 0);
-    for Text<'a> as CharacterSlot => |source| text::<Narrow>(source, 30, 0);
+    [C: Repertoire] for Text<'a> as LastName<C> => |source| text::<C>(source, 30, 0);
+    for Text<'a> as SlotName => |source| text::<Narrow>(source, 30, 0);
     for Text<'a> as BookLine => |source| text::<Utf8>(source, SHORT, 0);
     for Text<'a> as GumpLine => |source| text::<Wide>(source, SHORT, 0);
     for Text<'a> as ShownLine => |source| text::<Utf8>(source, SHORT, 0);
     for Text<'a> as PostedLine => |source| text::<Utf8>(source, SHORT, 0);
-    for Text<'a> as Posted => |source| text::<Utf8>(source, SHORT, 0);
+
 
     [N, As, T: Sample<'a, As> + 'a] for List<'a, T> as Counted<N, As> =>
         |source| several(source, T::sample).into();

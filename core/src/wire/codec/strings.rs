@@ -211,15 +211,15 @@ pub(crate) type Name = Padded<Narrow, 30>;
 pub(crate) type Language = Padded<Narrow, 4>;
 
 /// A name that ends a packet, whose padding some servers leave off.
-pub(crate) struct LastName;
+pub(crate) struct LastName<C = Narrow>(PhantomData<C>);
 
-impl<'a> Wire<'a, LastName> for Text<'a> {
+impl<'a, C: Charset> Wire<'a, LastName<C>> for Text<'a> {
     fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-        Ok(Narrow::decode(reader.at_most(30)).0)
+        Ok(C::decode(reader.at_most(30)).0)
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-        <Self as Wire<Name>>::write(self, writer)
+        <Self as Wire<Padded<C, 30>>>::write(self, writer)
     }
 }
 

@@ -1,0 +1,103 @@
+//! What outlasts a restart of the shard under test: its settings, accounts and disk.
+
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use runewire_core::wire::{Facet, Point};
+use runewire_hub::Hub;
+
+use super::disk::Disk;
+use super::fault::{Check, Checked, Fault};
+use super::ledger::{Ledger, Wealth};
+use crate::accounts::{self, Hasher, LocalAccounts};
+use crate::builder::Surroundings;
+use crate::event::{Created, Started};
+use crate::store::Database;
+use crate::worker::Threading;
+use crate::{AccountBook, City, Config, Order, Place, Rules, Shard};
+
+pub(super) const STAFF: &str = "keeper";
+pub(super) const PASSWORD: &str = "tinderbox";
+/// One is against the map's edge, which refuses steps, and two are just in view of each other.
+pub(super) const CITIES: [(&str, Facet, Point); 3] = [
+    ("Edge", Facet(0), Point::new(2, 30, 0)),
+    ("Yonder", Facet(0), Point::new(19, 33, 0)),
+    ("Abroad", Facet(1), Point::new(3, 31, 0)),
+];
+
+/// Adds a deliberate bug to the rules.
+pub(super) type Plant = fn(&mut Rules);
+
+/// All that outlasts a restart.
+pub(super) struct Machine {
+    pub(super) disk: Disk,
+    accounts: Arc<LocalAccounts>,
+    pub(super) ledger: Arc<Mutex<Ledger>>,
+    plant: Plant,
+}
+
+impl Machine {
+    pub(super) fn new(seed: u64, plant: Plant) -> Self {
+        let book = AccountBook::new(Database::in_memory(&accounts::FORMAT).unwrap());
+        book.add_with(&mut Hasher::token(), STAFF, PASSWORD, true).unwrap();
+        let accounts = Arc::new(LocalAccounts::new(book, StdRng::seed_from_u64(seed)));
+        let ledger = Arc::<Mutex<Ledger>>::default();
+        Self { disk: Disk::new(ledger.clone()), accounts, ledger, plant }
+    }
+
+    pub(super) fn boot(&self) -> Checked<Hub<Shard>> {
+        let surroundings = Surroundings {
+            accounts: self.accounts.clone(),
+            hasher: Hasher::token(),
+            store: Box::new(self.disk.clone()),
+            threading: Threading::Inline,
+            started: SystemTime::UNIX_EPOCH,
+            lock: None,
+        };
+        let hub = Shard::builder(config()).rules(self.rules()).assemble(surroundings);
+        hub.map_err(|why| Fault { check: Check::Durability, detail: why.to_string() })
+    }
+
+    fn rules(&self) -> Rules {
+        let (mut rules, ledger) = (Rules::standard(), self.ledger.clone());
+        rules.on_event::<Started>(Order::First, move |cx, _| {
+            if cx.world().items().len() > 0 {
+                return;
+            }
+            let litter = [("chest", 1), ("bag", 1), ("bag", 1), ("gold", 59_500), ("guide", 1)];
+            let (_, facet, at) = CITIES[0];
+            for (x, (kind, amount)) in (0..).zip(litter) {
+                cx.create_item(kind, amount, Place::Ground { facet, at: Point { x, ..at } })
+                    .unwrap();
+            }
+            ledger.lock().unwrap().wealth = Wealth::of(cx.world().items());
+        });
+        rules.on_event::<Created>(Order::Normal, |cx, created| {
+            let spot = cx.world().spot_in_backpack(created.mobile).unwrap();
+            cx.create_item("bag", 1, spot).unwrap();
+        });
+        Ledger::listen(&self.ledger, &mut rules);
+        (self.plant)(&mut rules);
+        rules
+    }
+}
+
+/// Limits so low that a short run meets them.
+fn config() -> Config {
+    let cities = CITIES.map(|(name, facet, at)| City::new(name, facet, at)).into();
+    let mut config = Config { cities, ..Config::default() };
+    let (world, connections) = (&mut config.world, &mut config.connections);
+    (world.container_items, world.container_depth, world.tile_items) = (9, 2, 2);
+    (world.board_posts, world.board_posts_per_author, world.chat_channels) = (4, 2, 2);
+    let positive = |number| NonZeroU32::new(number).unwrap();
+    connections.stall_seconds = positive(8);
+    connections.lobby_idle_seconds = positive(15);
+    connections.world_idle_seconds = positive(15);
+    connections.packet_burst = positive(60);
+    connections.inbox_bytes = positive(4096);
+    connections.outbox_bytes = positive(1 << 16);
+    config
+}
