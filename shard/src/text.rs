@@ -22,3 +22,17 @@ pub(crate) fn cliloc_argument(text: &str) -> String {
 pub(crate) fn cut_to(text: &str, bytes: usize) -> Text<'_> {
     text[..text.floor_char_boundary(bytes)].into()
 }
+
+/// A paragraph as lines of at most `bytes`, each ending after a space where it can.
+pub(crate) fn broken_up(mut paragraph: &str, bytes: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    while paragraph.len() > bytes {
+        let most = paragraph.floor_char_boundary(bytes);
+        let line;
+        (line, paragraph) =
+            paragraph.split_at(paragraph[..most].rfind(' ').map_or(most, |at| at + 1));
+        lines.push(line.to_owned());
+    }
+    lines.push(paragraph.to_owned());
+    lines
+}

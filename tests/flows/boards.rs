@@ -1,11 +1,11 @@
 use runewire_core::packet::board::{BoardCommand, BoardRequest, BoardView};
-use runewire_core::wire::{Direction, Graphic, Serial, Text};
+use runewire_core::wire::{Direction, Serial, Text};
 
-use crate::client::{Client, Heard, Host};
+use crate::client::{BOARD, Client, Heard, Host};
 use crate::realm::{Realm, WARDEN};
 
 fn board_of(client: &Client) -> Serial {
-    client.find_in(None, Graphic(0x1E5E))
+    client.find_in(None, BOARD)
 }
 
 pub(crate) fn post(client: &mut Client, parent: Serial, subject: &str) -> Heard {
@@ -80,4 +80,23 @@ fn a_post_needs_a_subject_a_real_parent_and_a_board_in_reach() {
     );
     ada.run(Direction::SOUTH, 2);
     assert_eq!(post(&mut ada, Serial::NONE, "Far").messages(), ["That is too far away."]);
+}
+
+#[test]
+fn a_long_paragraph_is_posted_whole_as_several_lines() {
+    let mut ada = Realm::new().join("Ada");
+    let board = board_of(&ada);
+    for paragraph in ["x".repeat(255), "The quick brown fox. ".repeat(40), "ж".repeat(300)] {
+        // As ClassicUO sends it, with a length byte that has wrapped.
+        let line = [&[(paragraph.len() + 1) as u8], paragraph.as_bytes(), &[0]].concat();
+        let body = [&[5][..], &board.0.to_be_bytes(), &[0; 4], b"\x02S\0\x01", &line].concat();
+        ada.send_frame(&[&[0x71][..], &(body.len() as u16 + 3).to_be_bytes(), &body].concat());
+        let post = one!(ada.sync(), ContainerItem).serial;
+
+        let heard = ada.ask(BoardRequest { command: BoardCommand::Read { board, post } });
+        let BoardView::Post { lines, .. } = one!(heard, BoardReply).view else { panic!("no post") };
+        let lines = Vec::from_iter(lines.iter().map(|line| line.to_string()));
+        assert_eq!(lines.concat(), paragraph);
+        assert_eq!(lines[0].ends_with(' '), paragraph.contains(' '), "words stay whole");
+    }
 }

@@ -1,7 +1,7 @@
 use runewire_core::Capabilities;
 use runewire_core::packet::character::{DeleteCharacter, DeleteRefusal, PlayCharacter, Popup};
 use runewire_core::packet::creation::{
-    Appearance, CreateCharacter, NewCharacter, Race, SexAndRace,
+    Appearance, CreateCharacter, CreateCharacterEnhanced, NewCharacter, Race, SexAndRace, Style,
 };
 use runewire_core::wire::{Body, Direction, Graphic, Hue, Layer, Point};
 
@@ -26,7 +26,7 @@ pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
     let character = NewCharacter {
         sex_and_race,
         appearance,
-        city: 1,
+        city: 2,
         shirt_hue: Hue(33),
         pants_hue: Hue(44),
         ..visitor.character()
@@ -41,7 +41,7 @@ pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
     let me = one!(heard, MobileIncoming);
     assert_eq!(
         (me.mobile.body, me.mobile.hue, me.mobile.at),
-        (Body::ELF_FEMALE, Hue(0x84DE), Point::new(633, 858, 0))
+        (Body::ELF_FEMALE, Hue(0x84DE), Point::new(1496, 1628, 10))
     );
     let worn = |layer| me.equipment.iter().find(|item| item.layer == layer).unwrap();
     assert_eq!((worn(Layer::HAIR).graphic, worn(Layer::HAIR).hue), (Graphic(0x2FC0), Hue(0x34)));
@@ -58,7 +58,7 @@ pub(crate) fn impossible_characters_are_refused() {
         client.send(CreateCharacter { character });
         popup(client)
     };
-    for name in ["A", "Seventeen letters", "Ada  Two", "-Ada", "Ada2", "<b>Ada"] {
+    for name in ["A", "Seventeen letters", "Ada  Two", "-Ada", "Ada..", "Ada2", "<b>Ada"] {
         assert_eq!(refusal(&|it| it.name = name.into()), Popup::INVALID_NAME, "{name}");
     }
     assert_eq!(refusal(&|it| it.dexterity = 60), Popup::SYNC_ERROR);
@@ -69,6 +69,24 @@ pub(crate) fn impossible_characters_are_refused() {
     assert_eq!(refusal(&|it| it.skills[2].value = 21), Popup::SYNC_ERROR);
     assert_eq!(refusal(&|it| it.city = 5), Popup::SYNC_ERROR);
     assert_eq!(realm.act(|cx| cx.world().mobiles().len()), 0);
+}
+
+#[test]
+pub(crate) fn the_enhanced_client_creates_from_a_profession_alone() {
+    let mut client = Visitor::named("Bob").on("67.0.59.0").lobby(&Realm::new()).0;
+    let hair = Style { graphic: Graphic(0x203B), hue: Hue(1110), ..Style::default() };
+    let (name, female) = ("Bob Jr.".into(), true);
+    let heard = client.enter(CreateCharacterEnhanced {
+        name,
+        female,
+        hair,
+        profession: 1,
+        ..Default::default()
+    });
+    let (me, status) = (one!(heard, MobileIncoming), one!(heard, MobileStatus));
+    assert_eq!((me.mobile.body, status.name), (Body::HUMAN_FEMALE, name));
+    assert_eq!(status.stats.map(|stats| stats.strength), Some(30));
+    assert!(me.equipment.iter().any(|worn| (worn.graphic, worn.hue) == (hair.graphic, hair.hue)));
 }
 
 #[test]

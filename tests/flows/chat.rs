@@ -100,6 +100,10 @@ fn channels_have_usable_names_and_may_have_passwords() {
         ["3E9 Trade", "3E8 Market 1", "3F1 Market"]
     );
     assert_eq!(act(&mut cora, join("Market", "")).last().unwrap(), "E");
+    for name in ["MARKET", "Market"] {
+        let renamed = act(&mut ada, Do::Rename { channel: name.into() });
+        assert_eq!(renamed.last(), Some(&format!("3F1 {name}")), "its own name is not taken");
+    }
     assert_eq!(act(&mut ada, HAIL), ["25 1Ada hail"]);
 }
 

@@ -39,6 +39,7 @@ rows! {
         login::the_status_poll_counts_players_and_not_itself: status_poll 0xF1;
         characters::a_new_character_enters_in_order_dressed_as_chosen: create 0xF8;
         characters::clients_of_every_era_share_one_world: create_old 0x00, version 0xBD;
+        characters::the_enhanced_client_creates_from_a_profession_alone: create_enhanced 0x8D;
         characters::playing_again_takes_over_but_a_second_character_is_refused: play 0x5D;
         characters::deleting_leaves_the_other_slots_where_they_were: delete 0x83;
         movement::a_new_direction_only_turns_and_others_see_both: step 0x02;

@@ -9,7 +9,7 @@ use runewire_core::packet::world::RemoveEntity;
 use runewire_core::wire::{Direction, Graphic, List, Serial, Text};
 
 use crate::event::Started;
-use crate::text::{cut_to, one_line};
+use crate::text::{broken_up, cut_to, one_line};
 use crate::world::Post;
 use crate::{City, Context, Item, Misfit, Order::Normal, Outcome, Place, Player, Rules};
 
@@ -18,7 +18,8 @@ const POST_GRAPHIC: Graphic = Graphic(0x0EB0);
 
 /// A line's length travels in one byte, which counts the two NULs after it.
 const LONGEST_LINE: usize = 253;
-const MOST_LINES: usize = 100;
+/// So many full lines fit one packet.
+const MOST_LINES: usize = 250;
 
 pub(super) fn register(rules: &mut Rules) {
     rules.on_event::<Started>(Normal, |cx, _| {
@@ -147,13 +148,13 @@ fn write(
         .then(|| reach_post(player, board, parent))
         .transpose()?
         .map(|post| post.serial);
-    let (subject, lines): (_, Vec<_>) = (one_line(subject), lines.iter().map(one_line).collect());
+    let subject = one_line(subject);
+    let lines: Vec<_> =
+        lines.iter().flat_map(|line| broken_up(&one_line(line), LONGEST_LINE)).collect();
     if subject.trim().is_empty() {
         return Err("A post needs a subject.".into());
     }
-    if lines.len() > MOST_LINES
-        || lines.iter().chain([&subject]).any(|line| line.len() > LONGEST_LINE)
-    {
+    if lines.len() > MOST_LINES || subject.len() > LONGEST_LINE {
         return Err("That post is too long.".into());
     }
     check_room(player, board)?;

@@ -49,6 +49,7 @@ fn try_create(
     let city = client.config().cities.get(usize::from(character.city)).ok_or(BAD_CHOICE)?;
     let position = Position { facet: city.facet, at: city.at, direction: Direction::SOUTH };
     let looks = Looks::of(race).ok_or(BAD_CHOICE)?;
+    let character = with_stats(character);
     if !has_fair_stats(&character) || !has_fair_skills(&character) {
         return Err(BAD_CHOICE);
     }
@@ -77,10 +78,22 @@ fn try_create(
     Ok(())
 }
 
-/// 2 to 16 characters: runs of letters, with one space, dash, dot or apostrophe between them.
+/// 2 to 16 characters: runs of letters, with one space, dash, dot or apostrophe after each.
 fn is_good_name(name: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphabetic);
-    (2..=16).contains(&name.chars().count()) && name.split([' ', '-', '.', '\'']).all(is_word)
+    (2..=16).contains(&name.chars().count())
+        && name.split_terminator([' ', '-', '.', '\'']).all(is_word)
+}
+
+/// The Enhanced Client leaves a profession's numbers to the server, and this one has no table of them.
+fn with_stats(character: NewCharacter<'_>) -> NewCharacter<'_> {
+    match (character.profession, [character.strength, character.dexterity, character.intelligence])
+    {
+        (1.., [0, 0, 0]) => {
+            NewCharacter { strength: 30, dexterity: 30, intelligence: 30, ..character }
+        }
+        _ => character,
+    }
 }
 
 /// Old clients should spend 80 points and new ones 90, but ClassicUO's professions always spend 90.

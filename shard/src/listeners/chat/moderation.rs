@@ -5,7 +5,7 @@ use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Secret, Text};
 
 use super::channels::password_from;
-use super::{Channel, Denial, GENERAL, Handled, Key, Switch, Turn};
+use super::{Channel, Denial, GENERAL, Handled, Key, Switch, Turn, usable_name};
 
 impl Turn<'_> {
     pub(super) fn set_voice(&mut self, name: Text<'_>, switch: Switch) -> Handled {
@@ -66,7 +66,9 @@ impl Turn<'_> {
 
     pub(super) fn rename(&mut self, name: Text<'_>) -> Handled {
         let old = self.changeable()?.name.clone();
-        let name = self.free_channel_name(name)?;
+        let recased =
+            usable_name(name).filter(|name| *name != old && Key::of(name) == Key::of(&old));
+        let name = recased.map_or_else(|| self.free_channel_name(name), Ok)?;
         let key = Key::of(&name);
         let channel =
             self.conference.channels.remove(&Key::of(&old)).ok_or(ChatCode::NOT_IN_CHANNEL)?;
