@@ -34,12 +34,12 @@ pub struct AccountBook {
 impl AccountBook {
     /// Opens the accounts in `data`, creating the folder and the file if need be.
     pub fn open(data: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(DataFolder::create(data.as_ref())?.open(&FORMAT)?))
+        Ok(Self::new(DataFolder::create(data.as_ref())?.open_accounts()?))
     }
 
     /// Opens the accounts in `data`, which must exist.
     pub fn open_existing(data: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(DataFolder::existing(data.as_ref())?.open(&FORMAT)?))
+        Ok(Self::new(DataFolder::existing(data.as_ref())?.open_accounts()?))
     }
 
     pub(crate) fn new(database: Database) -> Self {
@@ -127,6 +127,26 @@ impl AccountBook {
             _ => Ok(()),
         }
     }
+}
+
+/// Keeps new accounts from taking any number up to `last`. After accounts alone were restored from
+/// an older backup, those would come with other players' characters.
+pub(crate) fn reserve_through(database: &Database, last: AccountId) -> Result<(), Error> {
+    const USED: &str = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'accounts'";
+    database.with(|db| {
+        if db.query_one(USED, [], |row| row.get(0).map(AccountId))? < last {
+            tracing::warn!(
+                "{} is older than the world, so some characters have no account",
+                FORMAT.file
+            );
+            // SQLite never hands out a number below one that it has seen.
+            let transaction = db.unchecked_transaction()?;
+            db.execute("INSERT INTO accounts VALUES (?1, '', '', 0, 0)", [last.0])?;
+            db.execute("DELETE FROM accounts WHERE id = ?1", [last.0])?;
+            transaction.commit()?;
+        }
+        Ok(())
+    })
 }
 
 fn account(row: &Row<'_>) -> rusqlite::Result<Account> {

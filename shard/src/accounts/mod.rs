@@ -10,7 +10,7 @@ use runewire_core::ClientVersion;
 use runewire_core::wire::Secret;
 
 pub use book::AccountBook;
-pub(crate) use book::FORMAT;
+pub(crate) use book::{FORMAT, reserve_through};
 pub(crate) use local::LocalAccounts;
 pub(crate) use password::Hasher;
 

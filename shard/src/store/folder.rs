@@ -1,7 +1,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::{Database, Format, schema};
+use super::{Database, Format, load, schema};
 use crate::{Error, accounts};
 
 /// The folder that holds a shard's databases.
@@ -46,15 +46,24 @@ impl DataFolder {
         }
     }
 
-    pub(crate) fn open(&self, format: &Format) -> Result<Database, Error> {
-        self.inspect(format)?;
-        self.open_inspected(format)
+    /// The accounts. They are not written to unless the world is sound too.
+    pub(crate) fn open_accounts(&self) -> Result<Database, Error> {
+        let world = self.inspect(&schema::FORMAT)?;
+        self.inspect(&accounts::FORMAT)?;
+        let database = self.open_inspected(&accounts::FORMAT)?;
+        if let Some(world) = world {
+            accounts::reserve_through(&database, world.with(load::last_owner)?)?;
+        }
+        Ok(database)
     }
 
-    /// The accounts and the world. Neither is written to unless both are sound.
+    /// The accounts and the world.
     pub(crate) fn open_both(&self) -> Result<(Database, Database), Error> {
-        self.inspect(&schema::FORMAT)?;
-        Ok((self.open(&accounts::FORMAT)?, self.open_inspected(&schema::FORMAT)?))
+        let accounts = self.open_accounts()?;
+        if !self.has(&schema::FORMAT) {
+            tracing::info!(folder = %self.0.display(), "no world is saved here; starting a new one");
+        }
+        Ok((accounts, self.open_inspected(&schema::FORMAT)?))
     }
 
     fn inspect(&self, format: &Format) -> Result<Option<Database>, Error> {
