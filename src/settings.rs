@@ -9,9 +9,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 use runewire_hub::{Limits, transport};
 use runewire_shard::{AccountConfig, City, ShardConfig, WorldLimits};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
-pub(crate) const DEFAULT_DATA: &str = "runewire-data";
+const DEFAULT_DATA: &str = "runewire-data";
 
 const DEFAULT_FILE: &str = include_str!("default.toml");
 
@@ -23,7 +23,13 @@ pub(crate) struct Settings {
     accounts: AccountConfig,
     connections: Limits,
     world: WorldLimits,
+    #[serde(deserialize_with = "cities")]
     city: Option<Vec<City>>,
+}
+
+fn cities<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<City>>, D::Error> {
+    let cities = Some(Vec::deserialize(from)?).filter(|cities| !cities.is_empty());
+    cities.map(Some).ok_or_else(|| de::Error::custom("there must be a start city"))
 }
 
 /// What is the binary's business and not the shard's.

@@ -2,7 +2,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use runewire_core::connection;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 /// Limits on connections. None can be 0.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -24,8 +24,10 @@ pub struct Limits {
     /// Time for which a client may take none of what is waiting for it.
     pub stall_seconds: NonZeroU32,
     /// Bytes received and not yet handled. Reading stops there, and a longer packet is refused.
+    #[serde(deserialize_with = "buffer_size")]
     pub inbox_bytes: NonZeroU32,
     /// Bytes waiting to be sent.
+    #[serde(deserialize_with = "buffer_size")]
     pub outbox_bytes: NonZeroU32,
     /// Packets a second, each KiB of replies counting as one more. The excess waits.
     pub packets_per_second: NonZeroU32,
@@ -76,4 +78,10 @@ impl Limits {
 
 pub(crate) fn seconds(count: NonZeroU32) -> Duration {
     Duration::from_secs(count.get().into())
+}
+
+fn buffer_size<'de, D: Deserializer<'de>>(from: D) -> Result<NonZeroU32, D::Error> {
+    const SMALLEST: u32 = 4096;
+    let bytes = NonZeroU32::new(u32::deserialize(from)?).filter(|bytes| bytes.get() >= SMALLEST);
+    bytes.ok_or_else(|| de::Error::custom(format!("a login needs at least {SMALLEST} bytes")))
 }

@@ -35,7 +35,7 @@ impl Addresses {
                 .as_deref()
                 .map(|host| resolve("public_address", host))
                 .transpose()?,
-            port: config.advertised_port,
+            port: config.advertised_port.map(u16::from),
             next_warning: Instant::START,
         })
     }

@@ -1,9 +1,11 @@
 //! What an operator can set.
 
-use std::num::NonZeroU32;
+mod checks;
+
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
-use runewire_core::wire::{Cliloc, Facet, Point, Text};
+use runewire_core::wire::{Cliloc, Facet, Point};
 use serde::Deserialize;
 
 /// Every setting of a shard.
@@ -33,10 +35,11 @@ impl Default for Config {
             accounts: AccountConfig::default(),
             connections: runewire_hub::Limits::default(),
             world: WorldLimits::default(),
+            // In the order in which clients before 7.0.13 draw them on their map.
             cities: vec![
-                city("Britain", 1496, 1628, 10, 1_075_074),
                 city("Yew", 633, 858, 0, 1_075_072),
                 city("Minoc", 2476, 413, 15, 1_075_073),
+                city("Britain", 1496, 1628, 10, 1_075_074),
                 city("Moonglow", 4408, 1168, 0, 1_075_075),
                 city("Trinsic", 1845, 2745, 0, 1_075_076),
             ],
@@ -50,15 +53,18 @@ impl Default for Config {
 #[non_exhaustive]
 pub struct ShardConfig {
     /// The name in the client's list, of up to 30 characters.
+    #[serde(deserialize_with = "checks::read_name")]
     pub name: String,
     /// The IPv4 address or host name that private peers are sent to. By default, the address that
     /// each dialled.
+    #[serde(deserialize_with = "checks::read_host")]
     pub lan_address: Option<String>,
     /// The IPv4 address or host name that public peers are sent to. By default, the address that
     /// each dialled.
+    #[serde(deserialize_with = "checks::read_host")]
     pub public_address: Option<String>,
     /// The port that clients are sent to. By default, the one that each dialled.
-    pub advertised_port: Option<u16>,
+    pub advertised_port: Option<NonZeroU16>,
     /// TOML files of item kinds, each adding to the built-in ones or replacing them.
     pub item_files: Vec<PathBuf>,
 }
@@ -113,7 +119,8 @@ impl Default for AccountConfig {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WorldLimits {
-    /// Items in a container, those in nested containers included.
+    /// Items in a container, those in nested containers included. At most 3,000.
+    #[serde(deserialize_with = "checks::read_listing")]
     pub container_items: u16,
     /// Containers around an item.
     pub container_depth: u8,
@@ -121,7 +128,8 @@ pub struct WorldLimits {
     pub tile_items: u16,
     /// Items on the ground in one 16x16 sector, which bounds what a player can have in view.
     pub sector_items: u32,
-    /// Posts on one bulletin board.
+    /// Posts on one bulletin board. At most 3,000.
+    #[serde(deserialize_with = "checks::read_listing")]
     pub board_posts: u16,
     /// Posts by one character on one bulletin board.
     pub board_posts_per_author: u16,
@@ -184,7 +192,7 @@ impl TryFrom<CityEntry> for City {
     fn try_from(
         CityEntry { name, facet, at: (x, y, z), description }: CityEntry,
     ) -> Result<Self, String> {
-        check_listed_name("a city", &name)?;
+        checks::name(&name)?;
         match facet {
             0..=5 => Ok(Self {
                 name,
@@ -194,32 +202,5 @@ impl TryFrom<CityEntry> for City {
             }),
             _ => Err(format!("{name} is on facet {facet}, but facets run from 0 to 5")),
         }
-    }
-}
-
-fn check_listed_name(what: &str, name: &str) -> Result<(), String> {
-    if (1..=30).contains(&name.chars().count()) && Text::new(name).is_narrow() {
-        return Ok(());
-    }
-    Err(format!(
-        "the name of {what} must be 1 to 30 Windows-1252 characters, which {name:?} is not"
-    ))
-}
-
-impl Config {
-    /// Refuses what would not fit the packets that carry it.
-    pub(crate) fn check(&self) -> Result<(), String> {
-        /// One packet lists a container's items or a board's posts, in 20 bytes each.
-        const LONGEST_LISTING: u16 = 3000;
-
-        check_listed_name("the shard", &self.shard.name)?;
-        self.cities.iter().try_for_each(|city| check_listed_name("a city", &city.name))?;
-        if !(1..=255).contains(&self.cities.len()) {
-            return Err("there must be 1 to 255 start cities".into());
-        }
-        if self.world.container_items.max(self.world.board_posts) > LONGEST_LISTING {
-            return Err(format!("container_items and board_posts cannot exceed {LONGEST_LISTING}"));
-        }
-        Ok(())
     }
 }
