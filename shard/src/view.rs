@@ -11,7 +11,7 @@ use runewire_core::packet::mobile::{
 };
 use runewire_core::packet::tooltip::TooltipRevision;
 use runewire_core::service::ConnectionId;
-use runewire_core::wire::{Graphic, Serial};
+use runewire_core::wire::{Graphic, Hue, Serial};
 use runewire_core::{Capabilities, Capability};
 use runewire_hub::Network;
 use rustc_hash::FxBuildHasher;
@@ -20,6 +20,8 @@ use smallvec::SmallVec;
 use crate::{Item, Mobile, Place, Position, World};
 
 pub(crate) const NOTORIETY: Notoriety = Notoriety::INNOCENT;
+/// The colour of system messages and of items' names.
+pub(crate) const GREY: Hue = Hue(0x3B2);
 
 /// Set in an announced revision and clear in the tooltip's own, as clients expect.
 const ANNOUNCED: u32 = 0x4000_0000;

@@ -2,7 +2,7 @@
 
 mod client;
 mod items;
-mod presence;
+mod leaving;
 
 use std::fmt;
 use std::time::{Duration, SystemTime};
@@ -14,14 +14,14 @@ use runewire_core::packet::ServerPacket;
 use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::service::ConnectionId;
-use runewire_core::wire::{Facet, Hue, Point, Serial};
+use runewire_core::wire::{Facet, Point, Serial};
 use runewire_hub::Network;
 
 use crate::accounts::AccountId;
 use crate::event::any::AnyEvent;
 use crate::hooks::Call;
 use crate::shard::State;
-use crate::{Config, Player, World, text};
+use crate::{Config, Player, World, text, view};
 
 /// The whole shard, as a listener has it. [`Client`] and [`Player`] add whom it is dealing with.
 pub struct Context<'a> {
@@ -143,14 +143,13 @@ impl Context<'_> {
 }
 
 fn system_message(message: &str) -> UnicodeMessage<'_> {
-    const GREY: Hue = Hue(0x3B2);
     /// Far more than a client shows, and far less than a packet holds.
     const LONGEST: usize = 2000;
 
     let text = text::cut_to(message, LONGEST);
     UnicodeMessage {
         kind: SpeechKind::SAY,
-        hue: GREY,
+        hue: view::GREY,
         name: "System".into(),
         text,
         ..UnicodeMessage::default()

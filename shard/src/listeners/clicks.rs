@@ -30,11 +30,10 @@ pub(super) fn register(rules: &mut Rules) {
 
 fn show_name(player: &mut Player<'_>, serial: Serial) {
     const INNOCENT_BLUE: Hue = Hue(0x59);
-    const GREY: Hue = Hue(0x3B2);
 
     let (label, name, hue) = match (player.see_mobile(serial), player.see_item(serial)) {
         (Some(mobile), _) => (mobile.name.clone(), mobile.name.clone(), INNOCENT_BLUE),
-        (None, Some(item)) => (item.label(), String::new(), GREY),
+        (None, Some(item)) => (item.label(), String::new(), view::GREY),
         (None, None) => return,
     };
     let (name, text) = (name.as_str().into(), label.as_str().into());

@@ -3,9 +3,6 @@ use runewire_core::wire::Serial;
 /// How far ahead of use item serials are reserved on disk. A crash skips what was left of them.
 const RESERVE: u32 = 1 << 16;
 
-const FIRST_ITEM: u32 = 0x4000_0000;
-const END_OF_ITEMS: u32 = 0x7FFF_FFFF;
-
 /// The first mobile and item serials that have never been used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Unused {
@@ -27,12 +24,15 @@ pub(crate) struct Serials {
 impl Serials {
     /// Until the first save there are no clients, and so no ceiling.
     pub(crate) fn resume(saved: Option<Unused>) -> Self {
-        let next = saved.unwrap_or(Unused { mobile: Serial(1), item: Serial(FIRST_ITEM + 1) });
-        Self { next, saved_ceiling: Serial(END_OF_ITEMS), first_unsaved_mobile: next.mobile }
+        let next = saved.unwrap_or(Unused {
+            mobile: Serial::FIRST_MOBILE,
+            item: Serial(Serial::FIRST_ITEM.0 + 1),
+        });
+        Self { next, saved_ceiling: Serial::LAST_ITEM, first_unsaved_mobile: next.mobile }
     }
 
     pub(crate) fn next_mobile(&mut self) -> Option<Serial> {
-        take_below(&mut self.next.mobile, Serial(FIRST_ITEM))
+        take_below(&mut self.next.mobile, Serial::FIRST_ITEM)
     }
 
     pub(crate) fn next_item(&mut self) -> Option<Serial> {
@@ -41,7 +41,7 @@ impl Serials {
 
     /// What a save should record while play goes on.
     pub(crate) fn with_reserve(&self) -> Unused {
-        let item = Serial(self.next.item.0.saturating_add(RESERVE).min(END_OF_ITEMS));
+        let item = Serial(self.next.item.0.saturating_add(RESERVE)).min(Serial::LAST_ITEM);
         Unused { item, ..self.next }
     }
 
