@@ -2,19 +2,22 @@
 
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 const DEFAULT_PORT: u16 = 2593;
 
-/// Resolves `HOST[:PORT]`, to IPv4 if possible, since a redirect can name nothing else.
-pub(super) fn resolve(name: &str) -> anyhow::Result<SocketAddr> {
+/// Resolves `HOST[:PORT]` to at least one address, IPv4 first, since a redirect can name no other.
+pub(crate) fn resolve(name: &str) -> anyhow::Result<Vec<SocketAddr>> {
     let has_port = name.contains(':') && name.parse::<IpAddr>().is_err();
     let found = match has_port {
         true => name.to_socket_addrs(),
         false => (name, DEFAULT_PORT).to_socket_addrs(),
     };
     let advice = || format!("cannot resolve {name:?}: check its spelling, and write it HOST:PORT");
-    found.with_context(advice)?.min_by_key(SocketAddr::is_ipv6).with_context(advice)
+    let mut addresses = Vec::from_iter(found.with_context(advice)?);
+    ensure!(!addresses.is_empty(), advice());
+    addresses.sort_by_key(SocketAddr::is_ipv6);
+    Ok(addresses)
 }
 
 /// From how far away an address can be dialled.
@@ -68,9 +71,9 @@ mod tests {
 
     #[test]
     fn the_port_may_be_left_out() {
-        assert_eq!(resolve("127.0.0.1").unwrap(), at("127.0.0.1"));
-        assert_eq!(resolve("::1").unwrap(), at("::1"));
-        assert_eq!(resolve("localhost:7").unwrap().to_string(), "127.0.0.1:7");
+        assert_eq!(resolve("127.0.0.1").unwrap(), [at("127.0.0.1")]);
+        assert_eq!(resolve("::1").unwrap(), [at("::1")]);
+        assert_eq!(resolve("localhost:7").unwrap()[0].to_string(), "127.0.0.1:7");
         assert!(resolve("127.0.0.1:70000").is_err());
     }
 }

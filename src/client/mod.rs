@@ -13,7 +13,7 @@ mod outbox;
 mod printable;
 mod session;
 
-pub(crate) use address::Reach;
+pub(crate) use address::{Reach, resolve};
 pub(crate) use caller::Caller;
 pub(crate) use character::{Lobby, invent_name};
 pub(crate) use fault::{Fault, Symptom};

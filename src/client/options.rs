@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::ensure;
-use runewire_core::ClientVersion;
 use runewire_core::wire::{Secret, Text};
+use runewire_core::{Capability, ClientVersion};
 
 /// The size of the login packets' name and password fields.
 const LONGEST_FIELD: usize = 30;
@@ -22,7 +22,7 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn resolve(&self) -> anyhow::Result<SocketAddr> {
-        super::address::resolve(&self.address)
+        Ok(super::resolve(&self.address)?[0])
     }
 }
 
@@ -63,6 +63,10 @@ impl Identity {
                 "{what} must be 1 to {LONGEST_FIELD} printable Windows-1252 characters"
             );
         }
+        ensure!(
+            !pose.encrypt || pose.client_version.capabilities().has(Capability::TWOFISH),
+            "clients before 2.0.4 encrypt with Blowfish, which is not supported"
+        );
         Ok(Self { account, password: Secret::new(password), pose })
     }
 }

@@ -47,6 +47,7 @@ pub(crate) struct Connection {
     server: Option<ServerStream>,
     requests: Vec<u8>,
     replies: Vec<u8>,
+    has_replied: bool,
 }
 
 impl Connection {
@@ -59,6 +60,7 @@ impl Connection {
             server: Some(ServerStream::login(Framer::default())),
             requests: Vec::new(),
             replies: vec![0; FIRST_BUFFER],
+            has_replied: false,
         }
     }
 
@@ -209,7 +211,13 @@ impl Connection {
         logins: &mut Logins,
         events: &mut Vec<Event>,
     ) -> Result<(), StreamError> {
+        let is_first = !bytes.is_empty() && !std::mem::replace(&mut self.has_replied, true);
         match (self.role, bytes.first().copied().map(Opcode)) {
+            // Some servers refuse a game login before they turn compression on.
+            (Role::Game, Some(LoginRejected::OPCODE)) if is_first && bytes.len() == 2 => {
+                self.server = Some(ServerStream::login(Framer::new(self.caps())));
+                self.role = Role::Login;
+            }
             (Role::StatusPoll, Some(_)) => {
                 events.push(Event::Status(bytes.to_vec()));
                 return Ok(());

@@ -4,7 +4,7 @@ mod observer;
 mod recorder;
 mod relay;
 
-use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
@@ -15,6 +15,7 @@ use anyhow::{Context, ensure};
 use runewire_core::ClientVersion;
 
 use crate::DEFAULT_ADDRESS;
+use crate::client::resolve;
 use crate::inspect::logins::Logins;
 use crate::inspect::timeline::Timeline;
 use crate::inspect::view::View;
@@ -41,7 +42,7 @@ pub(crate) struct Args {
     /// Where clients connect; port 0 takes any free port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2594")]
     listen: String,
-    /// The shard's login server
+    /// The shard's login server, as HOST or HOST:PORT
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     upstream: String,
     /// Also write the traffic to this file, for `runewire decode`
@@ -56,10 +57,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { listen, upstream, record, client_version, view } = args;
-    let addresses: Vec<SocketAddr> = upstream
-        .to_socket_addrs()
-        .with_context(|| format!("--upstream {upstream} is not a known HOST:PORT"))?
-        .collect();
+    let addresses = resolve(&upstream)?;
     let listener =
         TcpListener::bind(&listen).with_context(|| format!("cannot listen on {listen}"))?;
     let local = listener.local_addr()?;

@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use pcap_file::DataLink;
-use pcap_file::pcap::PcapReader;
+use pcap_file::pcap::{PcapHeader, PcapReader};
 use pcap_file::pcapng::{Block, PcapNgReader};
 
 use super::conversation::Conversation;
@@ -80,8 +80,12 @@ pub(super) fn follow(
 impl Capture<'_> {
     fn read_pcap(&mut self, input: impl Read) -> Result<(), Stop> {
         let mut reader = PcapReader::new(input).map_err(damage)?;
-        let link = reader.header().datalink;
-        while let Some(packet) = reader.next_packet() {
+        let PcapHeader { datalink, ts_resolution, .. } = reader.header();
+        // The upper bits tell of checksums after each frame.
+        let link = DataLink::from(u32::from(datalink) & 0xFFFF);
+        while let Some(packet) = reader.next_raw_packet() {
+            // Some tools leave the header's limit on a packet's length at 0.
+            let packet = packet.map_err(damage)?.try_into_pcap_packet(ts_resolution, u32::MAX);
             let packet = packet.map_err(damage)?;
             self.take(link, Some(packet.timestamp()), packet.data())?;
         }
@@ -94,6 +98,7 @@ impl Capture<'_> {
             let (block, state) = block.map_err(damage)?;
             let (interface, time, data) = match &block {
                 Block::EnhancedPacket(it) => (it.interface_id, Some(it.timestamp), &it.data),
+                Block::Packet(it) => (it.interface_id.into(), Some(it.timestamp), &it.data),
                 Block::SimplePacket(it) => (0, None, &it.data),
                 _ => continue,
             };

@@ -35,6 +35,8 @@ impl<'a> Segment<'a> {
             DataLink::LINUX_SLL2 => cooked(0, 20),
             DataLink::NULL | DataLink::LOOP => ip_after(4),
             DataLink::RAW | DataLink::IPV4 | DataLink::IPV6 => ip_after(0),
+            // Raw IP, as some systems number it.
+            DataLink::Unknown(12 | 14) => ip_after(0),
             _ => return Err(UnknownLink),
         };
         Ok(packet.and_then(Self::of))
