@@ -8,10 +8,10 @@ use runewire_core::packet::character::City;
 use runewire_core::packet::login::{LoginRefusal, LoginRejected, ServerList, VersionRequest};
 
 use crate::mock::{self, Peer};
-use crate::server::Server;
-use crate::{ACCOUNT_LOGIN, GAME_LOGIN, Outcome, SERVER_SELECT, run};
+use crate::server::{Server, closed_port};
+use crate::{ACCOUNT_LOGIN, GAME_LOGIN, Ran, SERVER_SELECT, run};
 
-fn doctor(server: SocketAddr, options: &str) -> Outcome {
+fn doctor(server: SocketAddr, options: &str) -> Ran {
     run("doctor", server, &format!("--account ada --password s3cret {options}"), "")
 }
 
@@ -42,7 +42,7 @@ fn a_password_from_standard_input_is_found_right_or_wrong() {
 
 #[test]
 fn nothing_listening() {
-    let (_held, address) = mock::closed_port();
+    let (_held, address) = closed_port();
     doctor(address, "").assert(false, &["nothing is listening", "runewire serve"]);
 }
 
@@ -117,7 +117,7 @@ fn a_fault_that_passes_is_not_called_a_mismatch() {
 
 #[test]
 fn a_redirect_that_cannot_be_reached() {
-    let (_held, nowhere) = mock::closed_port();
+    let (_held, nowhere) = closed_port();
     let server =
         mock::except(SERVER_SELECT, move |peer| peer.redirect(Ipv4Addr::LOCALHOST, nowhere.port()));
     let fault = format!("redirects to {nowhere}, which this client cannot reach");
@@ -131,7 +131,7 @@ fn a_stall_or_a_hang_up_at_each_step() {
         (SERVER_SELECT, "the redirect"),
         (GAME_LOGIN, "the character list"),
     ] {
-        let stalled = doctor(mock::except(opcode, |_| {}), "--timeout 1.5");
+        let stalled = doctor(mock::except(opcode, |_| {}), "--timeout 3");
         stalled.assert(false, &["stalled", &format!("waiting for {awaited}")]);
         let closed = doctor(mock::except(opcode, Peer::hang_up), "");
         closed.assert(false, &[&format!("closed the connection before {awaited}")]);

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::thread;
 
 use runewire_core::ClientVersion;
-use runewire_core::packet::character::{CharacterList, City};
+use runewire_core::packet::character::{CharacterList, City, Slot};
 use runewire_core::packet::login::{ServerEntry, ServerList, ServerRedirect, SupportedFeatures};
 use runewire_core::packet::world::{LoginComplete, LoginConfirm};
 use runewire_core::packet::{ClientPacket, Packet};
 use runewire_core::stream::cipher::Md5Cipher;
 use runewire_core::stream::{ClientStream, Encryption, Framer, Piece, huffman};
-use runewire_core::wire::{Point, Secret, Serial, Text};
-use socket2::{Domain, Socket, Type};
+use runewire_core::wire::{Point, Secret, Serial};
 
 const KEY: u32 = 0x1234_5678;
 
@@ -51,10 +50,10 @@ impl Peer {
         self.send(ServerRedirect { address, port, key: Secret::new(KEY) });
     }
 
-    pub(crate) fn list_characters(&mut self, names: &[Text<'_>], cities: &[City<'_>]) {
+    pub(crate) fn list_characters(&mut self, slots: &[Slot<'_>], cities: &[City<'_>]) {
         self.send(SupportedFeatures::default());
         self.send(CharacterList {
-            characters: names.into(),
+            characters: slots.into(),
             cities: cities.into(),
             ..Default::default()
         });
@@ -105,14 +104,6 @@ pub(crate) fn except(
         true => instead(peer),
         false => peer.answer(packet),
     })
-}
-
-/// A loopback port that refuses connections for as long as the socket is kept.
-pub(crate) fn closed_port() -> (Socket, SocketAddr) {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.bind(&SocketAddr::from((Ipv4Addr::LOCALHOST, 0)).into()).unwrap();
-    let address = socket.local_addr().unwrap().as_socket().unwrap();
-    (socket, address)
 }
 
 fn attend(socket: TcpStream, script: &dyn Fn(&mut Peer, &ClientPacket<'_>)) {

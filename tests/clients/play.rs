@@ -7,7 +7,7 @@ use runewire_core::packet::mobile::MobileMoving;
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::wire::{Point, Serial, Text};
 
-use crate::server::Server;
+use crate::server::{Server, closed_port};
 use crate::terminal::Terminal;
 use crate::{mock, run};
 
@@ -30,7 +30,7 @@ fn two_newcomers_meet_talk_and_pass_gold() {
     let server = Server::start();
     let mut ada = Terminal::play(server.address, "");
     ada.sees("Account:").press("ada\r").sees("Password:").press("s3cret\r");
-    ada.sees("Ada at 1496, 1628").sees("dagger");
+    ada.sees("Ada at 633, 858").sees("dagger");
     let mut bob =
         Terminal::play(server.address, "--account bob7 --password x --client-version 5.0.2b");
     bob.sees("@ Ada");
@@ -42,11 +42,7 @@ fn two_newcomers_meet_talk_and_pass_gold() {
     bob.until(|screen| screen.replace(',', "").contains("2000 gold"));
     ada.until(|screen| !screen.contains("gold"));
 
-    ada.press("\t\t")
-        .press(RIGHT)
-        .sees("Ada at 1497, 1628")
-        .press(PAGE_UP)
-        .sees("Ada at 1498, 1627");
+    ada.press("\t\t").press(RIGHT).sees("Ada at 634, 858").press(PAGE_UP).sees("Ada at 635, 857");
     assert!(ada.press(CTRL_C).ends_restored());
     bob.until(|screen| !screen.contains("@ Ada"));
 }
@@ -153,6 +149,6 @@ fn it_asks_which_character_and_for_a_name_that_is_free() {
 
 #[test]
 fn without_a_terminal_it_says_so() {
-    let (_held, nowhere) = mock::closed_port();
+    let (_held, nowhere) = closed_port();
     run("play", nowhere, ADA, "").assert(false, &["needs a terminal"]);
 }

@@ -5,11 +5,11 @@ use runewire_core::packet::ClientPacket;
 use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use serde_json::Value;
 
-use crate::server::Server;
+use crate::server::{Server, closed_port};
 use crate::{ACCOUNT_LOGIN, mock, run};
 
 fn swarm(server: SocketAddr, options: &str, succeeds: bool) -> Value {
-    let outcome = run("swarm", server, &format!("--json --seconds 2 {options}"), "");
+    let outcome = run("swarm", server, &format!("--json --seconds 4 {options}"), "");
     outcome.assert(succeeds, &[]);
     serde_json::from_str(&outcome.stdout).unwrap()
 }
@@ -32,7 +32,7 @@ fn in_a_plaza_all_see_one_another() {
         assert!(number("/steps_acked") > 0.0 && number("/speeches_sent") > 0.0, "{report}");
         assert!(number("/moves_delivered") > 3.0 * number("/steps_acked"), "{report}");
         assert_eq!(number("/broadcast_latency_ms/samples"), number("/moves_delivered"));
-        assert!(number("/window_end_unix") - number("/window_start_unix") > 1.99);
+        assert!(number("/window_end_unix") - number("/window_start_unix") > 3.99);
     }
 }
 
@@ -84,7 +84,7 @@ fn bots_that_the_server_drops_have_not_stayed() {
 
 #[test]
 fn it_stops_at_once_if_the_first_bot_cannot_get_in() {
-    let (_held, nowhere) = mock::closed_port();
+    let (_held, nowhere) = closed_port();
     run("swarm", nowhere, "", "").assert(false, &["nothing is listening"]);
     let strict = mock::except(ACCOUNT_LOGIN, |peer| peer.send(LoginRejected::default()));
     run("swarm", strict, "", "").assert(false, &["plaza0 could not log in", "wrong password"]);
@@ -92,7 +92,7 @@ fn it_stops_at_once_if_the_first_bot_cannot_get_in() {
 
 #[test]
 fn bad_arguments_are_refused() {
-    let (_held, nowhere) = mock::closed_port();
+    let (_held, nowhere) = closed_port();
     for (options, named) in [
         ("--bots 0", "--bots"),
         ("--seconds nan", "--seconds"),

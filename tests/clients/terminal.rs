@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::server::{BINARY, PATIENCE};
+use crate::command::BINARY;
+use crate::server::PATIENCE;
 
 const SIZE: PtySize = PtySize { rows: 36, cols: 100, pixel_width: 0, pixel_height: 0 };
 

@@ -1,12 +1,10 @@
 use runewire_core::packet::book::{BookHeaderChange, BookHeaderChangeOld, BookPagesChange, Page};
 use runewire_core::packet::tooltip::TooltipRequest;
-use runewire_core::wire::{Graphic, Serial, Text};
+use runewire_core::wire::{Serial, Text};
 
-use crate::client::{Client, Heard, Host, Visitor};
+use crate::client::{BOOK, Client, Heard, Host, Visitor};
 use crate::items::give;
 use crate::realm::Realm;
-
-const BOOK: Graphic = Graphic(0x0FF1);
 
 fn write(client: &mut Client, serial: Serial, number: u16, lines: &[&str]) -> Heard {
     let lines: Vec<_> = lines.iter().copied().map(Text::new).collect();

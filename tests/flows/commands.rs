@@ -13,7 +13,7 @@ use crate::realm::{Realm, WARDEN};
 fn commands_for_all_answer_the_speaker_alone() {
     let realm = Realm::new();
     let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
-    assert_eq!(ada.say(".WHERE").messages(), ["You are at 1496 1628 10 on facet 0."]);
+    assert_eq!(ada.say(".WHERE").messages(), ["You are at 633 858 0 on facet 0."]);
     assert_eq!(ada.say(".who").messages(), ["2 online: Ada, Bram"]);
     let help = lines_of(&one!(ada.say(".help"), CompressedGump)).concat();
     assert!(help.contains(".where") && !help.contains(".kick"));
@@ -74,7 +74,7 @@ pub(crate) fn going_to_another_facet_changes_the_map_in_order() {
     assert_eq!(one!(ada.sync(), RemoveEntity).serial, warden.serial());
 
     assert_eq!(warden.say(".go 9000 1").messages(), ["There is nowhere to stand there."]);
-    warden.say(".go britain");
+    warden.say(".go yew");
     assert_eq!(one!(ada.sync(), MobileIncoming).mobile.serial, warden.serial());
 }
 
@@ -100,9 +100,9 @@ pub(crate) fn a_menu_is_answered_once_and_an_index_out_of_range_cancels() {
         let cancel = open(&mut warden, index);
         assert_eq!(warden.ask(cancel).opcodes(), []);
     }
-    let yew = open(&mut warden, 2);
-    assert_eq!(one!(warden.ask(yew), PlayerUpdate).at, Point::new(633, 858, 0));
-    assert_eq!(warden.ask(yew).opcodes(), []);
+    let minoc = open(&mut warden, 2);
+    assert_eq!(one!(warden.ask(minoc), PlayerUpdate).at, Point::new(2476, 413, 15));
+    assert_eq!(warden.ask(minoc).opcodes(), []);
 }
 
 #[test]

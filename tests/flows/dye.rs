@@ -1,12 +1,10 @@
 use runewire_core::packet::target::{DyeReply, TargetReply};
 use runewire_core::wire::{Direction, Graphic, Hue, Serial};
 
-use crate::client::{Client, DAGGER, Heard, Host};
-use crate::items::SHIRT;
+use crate::client::{Client, DAGGER, Heard, Host, SHIRT, TUB};
 use crate::realm::Realm;
 
 const DYES: Graphic = Graphic(0x0FA9);
-const TUB: Graphic = Graphic(0x0FAB);
 
 fn use_on(client: &mut Client, tool: Serial, serial: Serial) -> Heard {
     let cursor = one!(client.double_click(tool), TargetRequest).cursor;

@@ -54,18 +54,24 @@ fn a_listener_can_veto_speech_or_take_a_skill() {
 fn game_events_tell_a_players_story() {
     let (note, story) = mpsc::channel();
     let realm = Realm::extended(|rules| {
-        let [a, b, c, d, e, f] = std::array::from_fn(|_| note.clone());
-        rules.on_event::<Created>(Order::Normal, move |_, _| a.send("created".into()).unwrap());
+        let [on_created, on_entered, on_spoke, on_moved, on_item, on_left] =
+            std::array::from_fn(|_| note.clone());
+        rules.on_event::<Created>(Order::Normal, move |_, _| {
+            on_created.send("created".into()).unwrap()
+        });
         rules.on_event::<Entered>(Order::Normal, move |cx, _| {
-            b.send(format!("{} online", cx.online().len())).unwrap()
+            on_entered.send(format!("{} online", cx.online().len())).unwrap()
         });
-        rules.on_event::<Spoke>(Order::Normal, move |_, spoke| c.send(spoke.text.clone()).unwrap());
+        rules.on_event::<Spoke>(Order::Normal, move |_, spoke| {
+            on_spoke.send(spoke.text.clone()).unwrap()
+        });
         rules.on_event::<Moved>(Order::Normal, move |_, moved| {
-            d.send(format!("to y {}", moved.to.at.y)).unwrap()
+            on_moved.send(format!("to y {}", moved.to.at.y)).unwrap()
         });
-        rules.on_event::<ItemMoved>(Order::Normal, move |_, _| e.send("item".into()).unwrap());
+        rules
+            .on_event::<ItemMoved>(Order::Normal, move |_, _| on_item.send("item".into()).unwrap());
         rules.on_event::<Left>(Order::Normal, move |cx, left| {
-            f.send(cx.world().mobile(left.mobile).unwrap().name.clone()).unwrap()
+            on_left.send(cx.world().mobile(left.mobile).unwrap().name.clone()).unwrap()
         });
     });
     let mut ada = realm.join("Ada");
@@ -77,7 +83,7 @@ fn game_events_tell_a_players_story() {
     drop(ada);
     assert_eq!(
         story.try_iter().collect::<Vec<_>>(),
-        ["created", "1 online", "hail", "to y 1627", "item", "item", "Ada"]
+        ["created", "1 online", "hail", "to y 857", "item", "item", "Ada"]
     );
 }
 

@@ -1,11 +1,8 @@
 use runewire_core::packet::item::{DropItem, LiftRefusal, WearItem};
-use runewire_core::wire::{Direction, Graphic, Layer, Point, Serial};
+use runewire_core::wire::{Direction, Layer, Point, Serial};
 
-use crate::client::{Client, DAGGER, GOLD, Heard, Host};
+use crate::client::{BAG, BOARD, Client, DAGGER, GOLD, Heard, Host, SHIRT};
 use crate::realm::{Realm, WARDEN};
-
-pub(crate) const BAG: Graphic = Graphic(0x0E76);
-pub(crate) const SHIRT: Graphic = Graphic(0x1517);
 
 pub(crate) fn wear(client: &mut Client, item: Serial) -> Heard {
     client.lift(item, 1);
@@ -129,7 +126,7 @@ pub(crate) fn anothers_belongings_can_be_neither_taken_nor_seen() {
 #[test]
 fn reach_is_two_tiles_and_fixed_things_stay() {
     let mut ada = Realm::new().join("Ada");
-    let (dagger, start, board) = (ada.find(DAGGER), ada.at(), ada.find_in(None, Graphic(0x1E5E)));
+    let (dagger, start, board) = (ada.find(DAGGER), ada.at(), ada.find_in(None, BOARD));
     let heard = ada.drag_to_ground(dagger, Point { y: start.y + 3, ..start });
     assert_bounced(&ada, &heard, dagger, ada.backpack(), "That is too far away.");
     for fixed in [board, ada.backpack(), ada.serial(), Serial(0x4FFF_FFFF)] {

@@ -10,8 +10,8 @@ use runewire_core::packet::speech::UnicodeSpeech;
 use runewire_core::service::{Peer, Service};
 use runewire_core::wire::{Point, Serial};
 
-use crate::client::{DAGGER, GOLD, Host, Visitor};
-use crate::items::{SHIRT, give};
+use crate::client::{DAGGER, GOLD, Host, SHIRT, Visitor};
+use crate::items::give;
 use crate::login::refusal;
 use crate::realm::Realm;
 use crate::{boards, chat, gumps};

@@ -28,8 +28,8 @@ pub(crate) fn a_new_account_reaches_an_empty_character_list() {
     let heard = Visitor::named("ada").present(&realm, redirect.key).until(0xA9);
     assert_eq!(heard.opcodes(), [0xB9, 0xA9]);
     let list = one!(heard, CharacterList);
-    assert!(list.characters.iter().all(|name| name.is_empty()));
-    assert_eq!(list.cities.iter().next().unwrap().name, "Britain");
+    assert!(list.characters.iter().all(|slot| slot.name.is_empty()));
+    assert_eq!(list.cities.iter().next().unwrap().name, "Yew");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn each_peer_is_sent_to_the_address_that_it_can_reach() {
     let behind_nat = Realm::configured(|config| {
         config.shard.lan_address = Some("localhost".into());
         config.shard.public_address = Some("198.51.100.1".into());
-        config.shard.advertised_port = Some(7775);
+        config.shard.advertised_port = 7775.try_into().ok();
     });
     assert_eq!(sent_to(&behind_nat, "192.168.1.9:1", "172.17.0.2:2593"), "127.0.0.1:7775");
     assert_eq!(sent_to(&behind_nat, "203.0.113.9:1", "172.17.0.2:2593"), "198.51.100.1:7775");

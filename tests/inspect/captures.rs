@@ -91,16 +91,16 @@ fn assert_whole_login(file: Vec<u8>) {
     assert_eq!(column(&run("decode --json", file).clean(), "name")[1..], NAMES);
 }
 
-fn script() -> Vec<Turn> {
+fn encrypted_login() -> Vec<Turn> {
     login(MIDDLE, true, ANYWHERE)
 }
 
 #[test]
 fn every_link_type_and_ip_version_is_read() {
     use DataLink::*;
-    for link in [ETHERNET, LINUX_SLL, LINUX_SLL2, NULL, RAW] {
+    for link in [ETHERNET, LINUX_SLL, LINUX_SLL2, NULL, RAW, Unknown(12)] {
         for hosts in [V4, V6] {
-            assert_whole_login(pcap(link, hosts, &segments(&script(), 1400).concat()));
+            assert_whole_login(pcap(link, hosts, &segments(&encrypted_login(), 1400).concat()));
         }
     }
     let radio = run("decode", pcap(IEEE802_11, V4, &handshake(0)));
@@ -108,9 +108,19 @@ fn every_link_type_and_ip_version_is_read() {
 }
 
 #[test]
+fn a_header_may_have_no_length_limit_and_may_tell_of_checksums() {
+    let mut file =
+        pcap(DataLink::Unknown(0x2400_0065), V4, &segments(&encrypted_login(), 1400).concat());
+    file[16..20].fill(0);
+    assert_whole_login(file);
+}
+
+#[test]
 fn segments_may_come_backwards_twice_and_overlapping() {
     let mut all = [handshake(0), handshake(0), handshake(1)].concat();
-    for (small, large) in segments(&script(), 5).into_iter().zip(segments(&script(), 13)) {
+    for (small, large) in
+        segments(&encrypted_login(), 5).into_iter().zip(segments(&encrypted_login(), 13))
+    {
         all.extend(small.iter().skip(1).rev().step_by(2).cloned());
         all.extend(large.into_iter().rev().chain(small));
     }
@@ -122,7 +132,9 @@ fn other_traffic_is_ignored() {
     let turn = |conn, bytes: &[u8]| Turn { conn, from: Side::Client, bytes: bytes.to_vec() };
     let noise = [turn(2, b"GET / HTTP/1.1\r\n\r\n"), turn(3, &[0x73, 1, 2, 3, 0x73].repeat(200))];
     let capture = |turns: &[Turn]| pcap(DataLink::RAW, V4, &segments(turns, 99).concat());
-    assert_whole_login(capture(&[&noise, &script()[..5], &noise, &script()[5..]].concat()));
+    assert_whole_login(capture(
+        &[&noise, &encrypted_login()[..5], &noise, &encrypted_login()[5..]].concat(),
+    ));
 
     let ran = run("decode", capture(&noise));
     assert!(ran.stdout.is_empty() && ran.stderr.contains("no Ultima Online connection"));
@@ -130,7 +142,8 @@ fn other_traffic_is_ignored() {
 
 #[test]
 fn ports_may_be_used_again() {
-    let once = [[handshake(0), handshake(1)].concat(), segments(&script(), 99).concat()].concat();
+    let once =
+        [[handshake(0), handshake(1)].concat(), segments(&encrypted_login(), 99).concat()].concat();
     let later = |old: &Segment| Segment { sequence: old.sequence.wrapping_add(9), ..old.clone() };
     let twice = [once.clone(), once.iter().map(later).collect()].concat();
     let packets = run("decode --json --opcode 91", pcap(DataLink::RAW, V4, &twice)).clean();
@@ -139,7 +152,7 @@ fn ports_may_be_used_again() {
 
 #[test]
 fn a_capture_cut_short_gives_what_it_has_and_says_so() {
-    let mut turns = segments(&script(), 99);
+    let mut turns = segments(&encrypted_login(), 99);
     let whole = pcap(DataLink::RAW, V4, &turns.concat());
     turns[6].remove(3);
     let with_gap = pcap(DataLink::RAW, V4, &turns.concat());
@@ -160,7 +173,7 @@ fn a_game_connection_whose_login_was_dropped_is_not_passed_over_in_silence() {
 
 #[test]
 fn a_gap_is_given_up_on_before_too_much_waits_behind_it() {
-    let mut turns = script();
+    let mut turns = encrypted_login();
     turns.insert(7, Turn { conn: 1, from: Side::Server, bytes: vec![0; 33 << 20] });
     let mut turns = segments(&turns, 60_000);
     turns.remove(6);

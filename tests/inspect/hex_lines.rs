@@ -84,7 +84,10 @@ fn speech_cannot_steer_the_terminal() {
     let input = line(&UnicodeMessage { text: text.into(), ..Default::default() });
     for flags in ["", "--json"] {
         let shown = run(&format!("{SERVER} {flags}"), &input).stdout;
-        assert!(shown.trim_end().chars().all(|c| matches!(c, ' '..='~' | 'é')), "{shown:?}");
+        assert!(
+            shown.contains('é') && shown.trim_end().chars().all(|c| matches!(c, ' '..='~' | 'é')),
+            "{shown:?}"
+        );
     }
     assert_eq!(run(&format!("{SERVER} --json"), input).clean()[0]["fields"]["text"], text);
 }

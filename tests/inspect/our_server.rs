@@ -13,7 +13,8 @@ use runewire_core::stream::MAX_FRAME;
 use runewire_core::wire::Secret;
 use serde_json::Value;
 
-use crate::command::{Proxy, column, run};
+use crate::command::{column, run};
+use crate::proxy::Proxy;
 use crate::script::{PASSWORD, assert_no_secret, joined};
 use crate::server::{PATIENCE, Server};
 

@@ -2,12 +2,13 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, SocketAddrV4, TcpListener, TcpStream};
-use std::time::Duration;
 
 use runewire_core::packet::Side;
 
-use crate::command::{Proxy, column, run};
+use crate::command::{column, run};
+use crate::proxy::Proxy;
 use crate::script::*;
+use crate::server::{PATIENCE, closed_port};
 
 fn listen() -> (TcpListener, SocketAddrV4) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -25,7 +26,7 @@ impl Ends {
         client.set_nodelay(true).unwrap();
         opening.chunks(1).for_each(|byte| client.write_all(byte).unwrap());
         let ends = Self([client, server.accept().unwrap().0]);
-        ends.0.iter().for_each(|end| end.set_read_timeout(Some(Duration::from_secs(60))).unwrap());
+        ends.0.iter().for_each(|end| end.set_read_timeout(Some(PATIENCE)).unwrap());
         assert_eq!(ends.receive(Side::Client, opening.len()), opening);
         ends
     }
@@ -129,10 +130,7 @@ fn a_reply_still_arrives_after_the_client_has_finished_sending() {
 
 #[test]
 fn an_upstream_that_is_down_is_named() {
-    // Bound but not listening, so that no other test can take the port.
-    let closed = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
-    closed.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
-    let upstream = closed.local_addr().unwrap().as_socket().unwrap();
+    let (_held, upstream) = closed_port();
     let mut proxy = Proxy::to(upstream, "");
     for _ in 0..2 {
         assert_eq!(TcpStream::connect(proxy.address).unwrap().read(&mut [0]).unwrap(), 0);

@@ -78,3 +78,12 @@ fn a_status_poll_is_answered_in_text() {
     let turns = [turn(Side::Client, b"\x7F\0\0\x01\xF1\0\x04\xFF"), turn(Side::Server, b"Age=3\0")];
     assert_eq!(run("decode --json", recording(&turns, 99)).clean()[2]["fields"]["text"], "Age=3");
 }
+
+#[test]
+fn a_game_login_may_be_refused_in_clear() {
+    let mut turns = login(MIDDLE, false, ANYWHERE);
+    let answer = turns.iter().position(|turn| (turn.conn, turn.from) == (1, Side::Server)).unwrap();
+    turns[answer].bytes = vec![0x82, 3];
+    let packets = run("decode --json", recording(&turns[..=answer], 99)).clean();
+    assert!(column(&packets, "name").ends_with(&["GameLogin", "LoginRejected"]));
+}

@@ -60,6 +60,8 @@ impl Runtime {
 
     /// Runs `early` when the server has been made but is not yet running.
     pub(crate) fn start_after<T>(self, early: impl FnOnce(&Server) -> T) -> (Server, T) {
+        // Both ends of every socket are in this process.
+        rlimit::increase_nofile_limit(u64::MAX).unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let (stop, run) = self.prepare(listener);
@@ -171,7 +173,7 @@ pub(crate) fn expect(client: &mut TcpStream, expected: &[u8]) {
 /// Expects an orderly close, not a reset.
 #[track_caller]
 pub(crate) fn expect_end(client: &mut TcpStream) {
-    assert_eq!(client.read(&mut [0]).unwrap(), 0);
+    assert_eq!(client.take(1).read_to_end(&mut Vec::new()).unwrap(), 0);
 }
 
 #[track_caller]

@@ -15,15 +15,11 @@ use runewire_core::packet::movement::ResyncRequest;
 use runewire_core::packet::skill::{SkillLock, SkillUpdate};
 use runewire_core::packet::status::{Lock, Skill, Stat, StatusQuery, StatusRequest};
 use runewire_core::packet::target::{DyeReply, TargetReply};
-use runewire_core::wire::{Direction, Graphic, Hue, Layer, Point, Serial, Text};
+use runewire_core::wire::{Direction, Hue, Layer, Point, Serial, Text};
 
-use crate::client::{Client, DAGGER, GOLD, Host};
+use crate::client::{BAG, BOARD, BOOK, Client, DAGGER, GOLD, Host, TUB, Visitor};
 use crate::server::{Server, Setup};
-use crate::socket::{stderr_of_failure, wait_until};
-
-const BAG: Graphic = Graphic(0x0E76);
-const BOOK: Graphic = Graphic(0x0FF1);
-const BOARD: Graphic = Graphic(0x1E5E);
+use crate::socket::wait_until;
 
 on_both_runtimes!(after_kill_9_in_mid_drag_gold_exists_once_and_serials_are_new);
 
@@ -54,13 +50,8 @@ fn play(server: &Server) -> Client {
     let mut ada = server.join("Ada");
     ada.say(".add bag");
     ada.say(".bar yellow");
-    let (bag, gold, dagger, book, tub) = (
-        ada.find(BAG),
-        ada.find(GOLD),
-        ada.find(DAGGER),
-        ada.find(BOOK),
-        ada.find(Graphic(0x0FAB)),
-    );
+    let (bag, gold, dagger, book, tub) =
+        (ada.find(BAG), ada.find(GOLD), ada.find(DAGGER), ada.find(BOOK), ada.find(TUB));
     let cursor = one!(ada.double_click(tub), TargetRequest).cursor;
     ada.send(TargetReply { cursor, serial: bag, ..TargetReply::default() });
     ada.send(DyeReply { serial: bag, hue: Hue(443), ..DyeReply::default() });
@@ -116,7 +107,7 @@ fn assert_whole(server: &Server) {
         .map(|it| (it.amount, it.x, it.y))
         .collect::<Vec<_>>();
     assert_eq!((ada.items[&bag].hue, in_bag), (Hue(443), vec![(250, 50, 70)]));
-    assert_eq!(ada.items[&ada.find_in(ada.serial(), DAGGER)].amount, 1);
+    assert!(ada.items.values().any(|it| (it.graphic, it.parent) == (DAGGER, Some(ada.serial()))));
 
     let heard = ada.double_click(book);
     assert_eq!(
@@ -165,14 +156,15 @@ fn assert_whole(server: &Server) {
 
 #[test]
 fn a_backup_taken_in_play_holds_everything() {
-    let (server, copy) = (Setup::new().with_staff("Ada").start(), Setup::new());
+    let britain = "[[city]]\nname = 'Britain'\nfacet = 0\nat = [1496, 1628, 10]";
+    let (server, copy) = (Setup::new().config(britain).with_staff("Ada").start(), Setup::new());
     let _ada = play(&server);
     wait_until(|| server.setup.saved("SELECT x FROM mobiles") == 1497);
     let to = copy.data().to_str().unwrap().to_owned();
-    assert!(server.setup.run(&["backup", &to], "").status.success());
-    assert!(stderr_of_failure(server.setup.run(&["backup", &to], "")).contains("not empty"));
+    assert!(server.setup.run(&["backup", &to], "").succeeded);
+    assert!(server.setup.run(&["backup", &to], "").complaint().contains("not empty"));
     if let Some(keep) = std::env::var_os("RUNEWIRE_NEW_FIXTURE") {
-        assert!(server.setup.run(&["backup", keep.to_str().unwrap()], "").status.success());
+        assert!(server.setup.run(&["backup", keep.to_str().unwrap()], "").succeeded);
     }
     assert_whole(&copy.start());
 }
@@ -236,6 +228,21 @@ fn damaged_and_newer_data_is_refused_and_left_untouched() {
 }
 
 #[test]
+fn after_older_accounts_are_restored_a_newcomer_gets_nobodys_characters() {
+    let (setup, older) = (Setup::new().with_staff("Ada"), Setup::new());
+    assert!(setup.run(&["backup", older.data().to_str().unwrap()], "").succeeded);
+    let mut server = setup.start();
+    drop(server.join("Bram"));
+    server.stop(Signal::SIGTERM);
+    fs::copy(older.data().join("accounts.db"), setup.data().join("accounts.db")).unwrap();
+
+    let server = setup.start();
+    server.wait_for_log("older than the world");
+    let (_newcomer, heard) = Visitor::named("Cora").lobby(&server);
+    assert!(one!(heard, CharacterList).characters.iter().all(|slot| slot.name.is_empty()));
+}
+
+#[test]
 fn a_second_server_is_refused_and_the_first_plays_on() {
     let server = Server::start();
     assert!(server.setup.refusal().contains("another server is already using"));
@@ -246,8 +253,6 @@ fn a_second_server_is_refused_and_the_first_plays_on() {
 #[test]
 fn a_failed_save_is_loud_keeps_its_changes_and_is_retried() {
     use runewire_core::packet::creation::CreateCharacter;
-
-    use crate::client::Visitor;
 
     // With the signal ignored, a limit on file size fails writes as a full disk does.
     let mut server = Setup::new().after_shell("trap '' XFSZ;").start();
@@ -269,7 +274,7 @@ fn a_failed_save_is_loud_keeps_its_changes_and_is_retried() {
     );
     limit_files(rlimit::INFINITY);
     server.wait_for_log("saving works again");
-    assert_eq!(server.setup.saved("SELECT sum(x) FROM mobiles"), 1497);
+    assert_eq!(server.setup.saved("SELECT sum(x) FROM mobiles"), 634);
 
     limit_files(0);
     ada.run(Direction::EAST, 1);

@@ -5,6 +5,8 @@
 #[macro_use]
 #[path = "../support/client.rs"]
 mod client;
+#[path = "../support/command.rs"]
+mod command;
 #[path = "../support/server.rs"]
 mod server;
 
@@ -27,6 +29,7 @@ macro_rules! on_both_runtimes {
 mod data;
 mod examples;
 mod operating;
+mod operator;
 mod play;
 mod replay;
 mod siege;

@@ -1,6 +1,5 @@
 use std::fs;
 use std::io::Read;
-use std::process::Command;
 
 use nix::sys::signal::Signal;
 use runewire_core::packet::character::DeleteCharacter;
@@ -9,8 +8,9 @@ use runewire_core::packet::login::LoginRefusal;
 use runewire_core::wire::Secret;
 
 use crate::client::{Host, PASSWORD, Visitor, Wire};
-use crate::server::{BINARY, Server, Setup};
-use crate::socket::{connect, stderr_of_failure};
+use crate::command;
+use crate::server::{Server, Setup};
+use crate::socket::connect;
 
 on_both_runtimes!(no_log_level_and_no_file_holds_a_password_or_a_key);
 
@@ -63,44 +63,45 @@ fn accounts_are_managed_while_the_server_runs() {
     let refusal =
         |visitor: Visitor<'_>| one!(visitor.knock(&server).until_closed(), LoginRejected).reason;
 
-    assert!(run(&["add", "Warden", "--admin"], "\u{feff}tinderbox7\r\n").status.success());
-    assert!(stderr_of_failure(run(&["add", "WARDEN"], "x")).contains("already an account"));
-    assert!(stderr_of_failure(run(&["add", "Ada"], "пароль")).contains("Windows-1252"));
+    assert!(run(&["add", "Warden", "--admin"], "\u{feff}tinderbox7\r\n").succeeded);
+    assert!(run(&["add", "WARDEN"], "x").complaint().contains("already an account"));
+    assert!(run(&["add", "Ada"], "пароль").complaint().contains("Windows-1252"));
     assert!(
-        stderr_of_failure(run(&["ban", "'; DROP TABLE accounts; --"], ""))
-            .contains("no account named")
+        run(&["ban", "'; DROP TABLE accounts; --"], "").complaint().contains("no account named")
     );
     let mut warden = server.join("Warden");
     assert_eq!(warden.say(".add dagger").messages(), ["Added dagger."]);
 
     let mut lobby = Visitor::named("Warden").lobby(&server).0;
 
-    assert!(run(&["passwd", "warden"], "other\n").status.success());
+    assert!(run(&["passwd", "warden"], "other\n").succeeded);
     assert_eq!(refusal(Visitor::named("Warden")), LoginRefusal::WRONG_PASSWORD);
-    assert!(run(&["ban", "Warden"], "").status.success());
+    assert!(run(&["ban", "Warden"], "").succeeded);
     assert_eq!(warden.until_closed().messages(), ["Your account has been banned."]);
     assert_eq!(one!(lobby.until_closed(), LoginRejected).reason, LoginRefusal::BLOCKED);
     let changed = Visitor { password: "other", ..Visitor::named("Warden") };
     assert_eq!(refusal(changed), LoginRefusal::BLOCKED);
-    assert!(String::from_utf8(run(&["list"], "").stdout).unwrap().ends_with("admin, banned\n"));
+    assert!(run(&["list"], "").stdout.ends_with("admin, banned\n"));
 
-    assert!(
-        run(&["unban", "Warden"], "").status.success()
-            && run(&["demote", "Warden"], "").status.success()
-    );
+    assert!(run(&["unban", "Warden"], "").succeeded && run(&["demote", "Warden"], "").succeeded);
     assert!(changed.create(&server).say(".add dagger").messages()[0].contains("no such command"));
 }
 
 #[test]
 fn the_printed_config_serves_as_saved_on_windows_and_faults_name_their_line() {
-    let printed =
-        String::from_utf8(Command::new(BINARY).arg("config").output().unwrap().stdout).unwrap();
+    let printed = command::run("config", "").stdout;
     let server = Setup::new().config(&format!("\u{feff}{}", printed.replace('\n', "\r\n"))).start();
     assert!(server.greeting.contains(&format!("-ip 127.0.0.1 -port {}", server.address.port())));
 
     for (text, cause) in [
         ("[connections]\n\ntotl = 5", "unknown field `totl`"),
         ("[connections]\n\ntotal = 0", "nonzero"),
+        ("[connections]\n\noutbox_bytes = 10", "at least 4096"),
+        ("[shard]\n\nname = '世界'", "Windows-1252"),
+        ("[shard]\n\npublic_address = '203.0.113.1:2593'", "advertised_port"),
+        ("[shard]\n\nadvertised_port = 0", "nonzero"),
+        ("[world]\n\nboard_posts = 60000", "at most 3000"),
+        ("\n\ncity = []", "start city"),
         ("[server]\n\nruntime = 'tokio'", "expected `smol` or `std`"),
         ("\n\n[[city]]\nname = 'Lost'\nfacet = 9\nat = [1, 2, 3]", "facets run from 0 to 5"),
     ] {

@@ -1,7 +1,10 @@
 //! The real client's recorded bytes, played against the server with the live key.
 
+use std::fs;
+use std::net::Shutdown;
 use std::path::Path;
-use std::{env, fs};
+
+use nix::sys::signal::Signal;
 
 use runewire_core::ClientVersion;
 use runewire_core::packet::login::ServerRedirect;
@@ -43,11 +46,8 @@ struct Recording {
 }
 
 fn replay(setup: &Setup, name: &str) {
-    let Some(oracle) = env::var_os("RUNEWIRE_ORACLE") else {
-        return println!("skipped: RUNEWIRE_ORACLE is not set");
-    };
-    let recording = read(&Path::new(&oracle).join(format!("captures/{name}.jsonl")));
-    let server = setup.start();
+    let Some(path) = runewire_samples::oracle(&format!("captures/{name}.jsonl")) else { return };
+    let (recording, mut server) = (read(&path), setup.start());
     for piece in [usize::MAX, 1] {
         let opcodes = play(&server, &recording, piece);
         assert!(
@@ -56,6 +56,7 @@ fn replay(setup: &Setup, name: &str) {
         );
         assert!(!opcodes.contains(&0x21), "an honest client was pulled back");
     }
+    server.stop(Signal::SIGTERM);
     assert!(
         !server.log().contains("malformed") && !server.log().contains("too fast"),
         "{}",
@@ -112,6 +113,9 @@ fn play(server: &Server, recording: &Recording, piece: usize) -> Vec<u8> {
         let mut input = &bytes[..];
         while let Some(frame) = stream.read(&mut input, &mut buffer).unwrap() {
             if frame == LAST_PING {
+                // The next pass needs this character to have left.
+                socket.shutdown(Shutdown::Write).unwrap();
+                while !socket.read().is_empty() {}
                 return opcodes;
             }
             opcodes.push(frame[0]);

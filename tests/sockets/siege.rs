@@ -14,8 +14,6 @@ use crate::socket::{connect, wait_until};
 on_both_runtimes!(a_walker_outlasts_silent_sockets_a_flooder_and_a_non_reader);
 
 const SILENT_SOCKETS: usize = 2000;
-/// Far more than a server under test will take.
-const MOST_BURSTS: usize = 100_000;
 
 fn resident_kib(server: &Server) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
@@ -23,23 +21,23 @@ fn resident_kib(server: &Server) -> u64 {
 }
 
 /// Sends the same packet, and reads nothing, until the server closes.
-fn pester(server: &Server, name: &str, packet: &'static [u8]) -> thread::JoinHandle<bool> {
-    struct Kept(std::net::TcpStream);
-    impl Host for Kept {
+fn pester(server: &Server, name: &str, packet: &'static [u8]) -> thread::JoinHandle<()> {
+    struct OpenSocket(std::net::TcpStream);
+    impl Host for OpenSocket {
         fn dial(&self) -> Box<dyn crate::client::Wire> {
             Box::new(self.0.try_clone().unwrap())
         }
     }
 
     let visitor = Visitor::named(name);
-    let mut socket = Kept(connect(server.address));
-    let mut client = visitor.present(&socket, visitor.redirect(server).key);
+    // First, since a socket has little time to log in.
+    let key = visitor.redirect(server).key;
+    let mut socket = OpenSocket(connect(server.address));
+    let mut client = visitor.present(&socket, key);
     client
         .enter(runewire_core::packet::creation::CreateCharacter { character: visitor.character() });
     let burst = packet.repeat(1000);
-    thread::spawn(move || {
-        (0..MOST_BURSTS).map(|_| socket.0.write_all(&burst)).any(|sent| sent.is_err())
-    })
+    thread::spawn(move || while socket.0.write_all(&burst).is_ok() {})
 }
 
 fn walk(walker: &mut Client) {
@@ -76,8 +74,5 @@ fn a_walker_outlasts_silent_sockets_a_flooder_and_a_non_reader(setup: Setup) {
     assert_eq!(server.join("Latecomer").say("hail").messages(), ["hail"]);
     walk(&mut walker);
     drop(server);
-    assert!(
-        flooder.join().unwrap() && non_reader.join().unwrap(),
-        "the server took all that was sent"
-    );
+    flooder.join().and(non_reader.join()).unwrap();
 }

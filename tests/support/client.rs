@@ -27,6 +27,11 @@ pub(crate) const PASSWORD: &str = "tinderbox7";
 pub(crate) const BACKPACK: Graphic = Graphic(0x0E75);
 pub(crate) const GOLD: Graphic = Graphic(0x0EED);
 pub(crate) const DAGGER: Graphic = Graphic(0x0F52);
+pub(crate) const BAG: Graphic = Graphic(0x0E76);
+pub(crate) const BOARD: Graphic = Graphic(0x1E5E);
+pub(crate) const BOOK: Graphic = Graphic(0x0FF1);
+pub(crate) const SHIRT: Graphic = Graphic(0x1517);
+pub(crate) const TUB: Graphic = Graphic(0x0FAB);
 
 /// One connection to a server.
 pub(crate) trait Wire {

@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
 use std::io::{BufRead, BufReader};
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Condvar, Mutex};
@@ -12,9 +12,10 @@ use std::{fs, thread};
 
 use nix::sys::signal::{self, Signal};
 use nix::unistd::Pid;
+use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
 
-pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_runewire");
+use crate::command::BINARY;
 
 /// How long a test waits for something that should happen at once, before it fails.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
@@ -146,4 +147,12 @@ impl Drop for Server {
         // It may have been stopped already.
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
+}
+
+/// A loopback port that refuses connections for as long as the socket is kept.
+pub(crate) fn closed_port() -> (Socket, SocketAddr) {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&SocketAddr::from((Ipv4Addr::LOCALHOST, 0)).into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    (socket, address)
 }
