@@ -28,9 +28,9 @@ fn main() {
         return start_up(Path::new(&data));
     }
     for (players, items) in [(100, 100_000), (1000, 100_000), (100, 1_000_000)] {
+        let (step, sweep) = step_and_sweep(players, items);
         println!(
-            "step, with {players} players and {items} items elsewhere: {:?}",
-            step(players, items)
+            "with {players} players and {items} items elsewhere: step {step:?}, sweep {sweep:?}"
         );
     }
     for items in [100_000, 1_000_000] {
@@ -59,13 +59,18 @@ fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-/// From a step's bytes to its ack and one watcher's broadcast, through hub and shard.
-fn step(players: usize, items: u32) -> Duration {
+/// From a step's bytes to its ack and one watcher's broadcast, through hub and shard. Then the
+/// timers of a quiet quarter of a second, which check every connection's deadline.
+fn step_and_sweep(players: usize, items: u32) -> (Duration, Duration) {
     let realm = Realm::with(
-        |config| config.connections.world_idle_seconds = u32::MAX.try_into().unwrap(),
+        |config| {
+            config.connections.world_idle_seconds = u32::MAX.try_into().unwrap();
+            // Steps follow one another closely, as they do on a server with many players.
+            config.connections.legal_speed = false;
+        },
         |rules| rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items)),
     );
-    let in_yew = |number| {
+    let in_minoc = |number| {
         let account = format!("idler{number}");
         let visitor = Visitor::named(&account);
         let mut client = visitor.lobby(&realm).0;
@@ -74,13 +79,12 @@ fn step(players: usize, items: u32) -> Duration {
         });
         client
     };
-    let _elsewhere: Vec<Client> = (0..players).map(in_yew).collect();
+    let _elsewhere: Vec<Client> = (0..players).map(in_minoc).collect();
     let (mut walker, mut watcher) = (realm.join("Walker"), realm.join("Watcher"));
 
     let directions =
         [Direction::SOUTH, Direction::NORTH].into_iter().flat_map(|way| [way; 10]).cycle();
     let timed = directions.take(5000).map(|direction| {
-        realm.leap(Duration::from_secs(1));
         let request = walker.connection.step(direction).unwrap();
         let bytes = walker.connection.send(request, &mut [0; 16]).unwrap().to_vec();
         let start = Instant::now();
@@ -91,7 +95,13 @@ fn step(players: usize, items: u32) -> Duration {
         watcher.until(0x77);
         time
     });
-    median(timed.collect())
+    let step = median(timed.collect());
+    let sweeps = (0..500).map(|_| {
+        let start = Instant::now();
+        realm.pass(Duration::from_millis(250));
+        start.elapsed()
+    });
+    (step, median(sweeps.collect()))
 }
 
 /// How long a save holds the packet thread, and how long until it is on disk.
