@@ -99,8 +99,13 @@ impl Statics {
         let Block { occupied, start, end } = self.blocks[block];
         let is_empty = occupied & 1 << cell == 0;
         let block = if is_empty { &[] } else { &self.solids[start as usize..end as usize] };
-        block[block.partition_point(|solid| solid.cell < cell)..]
+        // Searched from where it would be if all piles were equal, which spares cache misses.
+        let piles_before = (occupied & !(u64::MAX << cell)).count_ones();
+        let guess = (block.len() as u32 * piles_before / occupied.count_ones().max(1)) as usize;
+        let too_far = block[..guess].iter().rev().take_while(|solid| solid.cell >= cell).count();
+        block[guess - too_far..]
             .iter()
+            .skip_while(move |solid| solid.cell < cell)
             .take_while(move |solid| solid.cell == cell)
             .map(|solid| Solid::placed(solid.shape, solid.z))
     }
