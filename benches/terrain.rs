@@ -1,13 +1,13 @@
 //! Loading a full-size facet, and checking steps on it.
 
-#[path = "../shard/tests/terrain/map.rs"]
+#[path = "../terrain/tests/terrain/map.rs"]
 mod map;
 
 use std::hint::black_box;
 
 use criterion::{Criterion, SamplingMode};
 use runewire_core::wire::{Direction, Facet, Point};
-use runewire_shard::terrain::{ClientFiles, Scene, Terrain};
+use runewire_terrain::{ClientFiles, Scene, Terrain};
 
 use crate::map::{FLOOR, GRASS, STAIR, TABLE, TestMap, WALL};
 

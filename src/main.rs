@@ -3,13 +3,10 @@
 mod account;
 mod backup;
 mod client;
-mod decode;
 mod doctor;
 mod inspect;
-mod packets;
 mod password;
 mod play;
-mod proxy;
 mod serve;
 mod settings;
 mod swarm;
@@ -43,16 +40,13 @@ enum Command {
     Config,
     /// Copy a shard's data, even while it runs
     Backup(backup::Args),
-    Decode(decode::Args),
-    Packets(packets::Args),
-    Proxy(proxy::Args),
+    #[command(flatten)]
+    Inspect(inspect::Command),
 }
 
 fn main() -> ExitCode {
     let outcome: anyhow::Result<ExitCode> = match Cli::parse().command {
-        Some(Command::Decode(args)) => decode::run(args),
-        Some(Command::Packets(args)) => packets::run(args),
-        Some(Command::Proxy(args)) => proxy::run(args),
+        Some(Command::Inspect(command)) => command.run(),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Doctor(args)) => doctor::run(args),
         Some(Command::Swarm(args)) => swarm::run(args),

@@ -1,11 +1,11 @@
 //! What each fuzz target checks, and the inputs that it starts from.
 
-#[path = "../../shard/tests/terrain/archive.rs"]
+#[path = "../../terrain/tests/terrain/archive.rs"]
 mod archive;
 pub mod connection;
 pub mod huffman;
 mod input;
-#[path = "../../shard/tests/terrain/map.rs"]
+#[path = "../../terrain/tests/terrain/map.rs"]
 mod map;
 pub mod packets;
 pub mod terrain;

@@ -35,7 +35,7 @@ mod shard;
 #[cfg(test)]
 mod simulation;
 mod store;
-pub mod terrain;
+
 mod text;
 mod view;
 mod worker;
@@ -50,6 +50,7 @@ pub use kinds::{Kind, Stats, Weight};
 pub use player::{OutOfReach, Player};
 pub use rules::{Command, Outcome, Rules};
 pub use runewire_hub::Order;
+pub use runewire_terrain as terrain;
 pub use shard::Shard;
 pub use store::{SaveStatus, back_up};
 pub use world::{HealthBar, Item, Misfit, Mobile, Place, Position, World};

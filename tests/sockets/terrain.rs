@@ -1,4 +1,4 @@
-#[path = "../../shard/tests/terrain/map.rs"]
+#[path = "../../terrain/tests/terrain/map.rs"]
 mod map;
 
 use std::fs;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bytes::Buf;
 
-use crate::terrain::TerrainError;
-use crate::terrain::error::Fault;
+use crate::TerrainError;
+use crate::error::Fault;
 
 pub(super) struct Folder {
     dir: PathBuf,

@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use runewire_core::wire::{Direction, Facet, Point};
-//! use runewire_shard::terrain::{OpenGround, Scene, Terrain};
+//! use runewire_terrain::{OpenGround, Scene, Terrain};
 //!
 //! let scene = Scene::bare(Facet(0));
 //! let corner = Point::new(0, 0, 5);

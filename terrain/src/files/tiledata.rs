@@ -4,9 +4,9 @@ use bytes::Buf;
 use runewire_core::wire::{Graphic, Layer};
 
 use super::folder::File;
-use crate::terrain::column::Shape;
-use crate::terrain::error::Fault;
-use crate::terrain::{TerrainError, TileInfo};
+use crate::column::Shape;
+use crate::error::Fault;
+use crate::{TerrainError, TileInfo};
 
 const BACKGROUND: u64 = 0x1;
 const IMPASSABLE: u64 = 0x40;

@@ -1,5 +1,5 @@
 use runewire_core::wire::{Direction, Facet, Point};
-use runewire_shard::terrain::{Scene, Terrain};
+use runewire_terrain::{Scene, Terrain};
 
 use crate::map::*;
 use crate::{FACET, Lying, at, bare, built};

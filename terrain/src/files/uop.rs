@@ -6,8 +6,8 @@ use bytes::Buf;
 
 use super::folder::File;
 use super::lookup3::lookup3;
-use crate::terrain::TerrainError;
-use crate::terrain::error::Fault;
+use crate::TerrainError;
+use crate::error::Fault;
 
 pub(super) const MAGIC: &[u8] = b"MYP\0";
 const FIRST_TABLE_POINTER: usize = 12;

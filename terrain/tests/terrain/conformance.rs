@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use runewire_core::wire::Direction;
-use runewire_shard::terrain::{ClientFiles, Terrain};
+use runewire_terrain::{ClientFiles, Terrain};
 use serde::Deserialize;
 
 use crate::{FACET, at, bare};

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::folder::{File, INDEX_ENTRY};
 use super::land::{Address, blocks};
 use super::tiledata::TileData;
-use crate::terrain::column::{Shape, Solid};
-use crate::terrain::error::Fault;
-use crate::terrain::{FacetSize, TerrainError};
+use crate::column::{Shape, Solid};
+use crate::error::Fault;
+use crate::{FacetSize, TerrainError};
 
 const RECORD: usize = 7;
 /// The client ignores the rest of a longer block.

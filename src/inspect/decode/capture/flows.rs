@@ -9,7 +9,7 @@ use runewire_core::packet::Side;
 use super::opening::is_ours;
 use super::reassembly::Reassembly;
 use super::segment::Segment;
-use crate::decode::conversation::{Conversation, MAX_CONNECTIONS};
+use crate::inspect::decode::conversation::{Conversation, MAX_CONNECTIONS};
 use crate::inspect::timeline::Stamp;
 
 /// How much may wait behind missing segments, over all connections.

@@ -1,7 +1,7 @@
 //! Which land textures exist. The client draws land without one level, and walks it so.
 
 use super::folder::{File, INDEX_ENTRY};
-use crate::terrain::TerrainError;
+use crate::TerrainError;
 
 /// Whether each texture is in `texidx.mul`, after the substitutions of `TexTerr.def`.
 pub(super) fn present(index: &File, aliases: Option<File>) -> Result<Vec<bool>, TerrainError> {

@@ -25,11 +25,11 @@ use super::{FacetSize, Scene, Terrain, TerrainError, TileInfo, reach, walk};
 /// The maps, statics and tile data of an installed client, held in memory.
 ///
 /// ```no_run
-/// use runewire_shard::terrain::{ClientFiles, Terrain};
+/// use runewire_terrain::{ClientFiles, Terrain};
 ///
 /// let terrain = ClientFiles::open("Ultima Online Classic")?;
 /// println!("{}", terrain.describe());
-/// # Ok::<(), runewire_shard::terrain::TerrainError>(())
+/// # Ok::<(), runewire_terrain::TerrainError>(())
 /// ```
 pub struct ClientFiles {
     dir: PathBuf,

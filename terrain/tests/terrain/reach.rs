@@ -1,4 +1,4 @@
-use runewire_shard::terrain::{Scene, Terrain};
+use runewire_terrain::{Scene, Terrain};
 
 use crate::map::*;
 use crate::{FACET, Lying, at, bare, built};

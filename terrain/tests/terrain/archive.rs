@@ -1,6 +1,6 @@
 //! Packs a map as a UOP archive.
 
-#[path = "../../src/terrain/files/lookup3.rs"]
+#[path = "../../src/files/lookup3.rs"]
 mod lookup3;
 
 use crate::map::BLOCK;

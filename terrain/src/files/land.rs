@@ -4,8 +4,8 @@ use runewire_core::wire::Facet;
 
 use super::folder::File;
 use super::uop::Archive;
-use crate::terrain::error::Fault;
-use crate::terrain::{FacetSize, TerrainError};
+use crate::error::Fault;
+use crate::{FacetSize, TerrainError};
 
 const BLOCK_HEADER: usize = 4;
 const CELL: usize = 3;

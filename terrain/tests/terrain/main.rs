@@ -8,7 +8,7 @@ mod reach;
 mod steps;
 
 use runewire_core::wire::{Facet, Graphic, Point};
-use runewire_shard::terrain::{ClientFiles, GroundItems, Scene};
+use runewire_terrain::{ClientFiles, GroundItems, Scene};
 
 use crate::map::{TestMap, Tile};
 

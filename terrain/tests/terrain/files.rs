@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use runewire_core::wire::{Direction, Facet, Graphic, Layer};
-use runewire_shard::terrain::{ClientFiles, FacetSize, Scene, Terrain};
+use runewire_terrain::{ClientFiles, FacetSize, Scene, Terrain};
 use tempfile::TempDir;
 
 use crate::archive::{TABLE_START, packed};

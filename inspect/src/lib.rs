@@ -1,0 +1,1 @@
+//! Ultima Online captures, logs and recordings to packets, and back.
