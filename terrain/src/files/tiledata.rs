@@ -15,6 +15,7 @@ const SURFACE: u64 = 0x200;
 const BRIDGE: u64 = 0x400;
 const STACKS: u64 = 0x800;
 const INTERNAL: u64 = 0x1_0000;
+const CONTAINER: u64 = 0x20_0000;
 const WEARABLE: u64 = 0x40_0000;
 const DOOR: u64 = 0x2000_0000;
 const MOVES_WITH_MULTI: u64 = 1 << 40;
@@ -105,6 +106,10 @@ impl TileData {
             // On other things this byte means something else, such as the shape of a lamp's light.
             layer: (item.is(WEARABLE) && item.layer != 0).then_some(Layer(item.layer)),
             stacks: item.is(STACKS),
+            container: item.is(CONTAINER),
+            door: item.is(DOOR),
+            impassable: item.is(IMPASSABLE),
+            height: item.height,
         })
     }
 

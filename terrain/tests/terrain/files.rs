@@ -146,6 +146,13 @@ fn every_layout_of_tile_data_describes_items() {
         assert_eq!(tile(HAT.graphic), Some(("hat".into(), Some(2), Some(Layer(6)), false)));
         assert_eq!(tile(LAMP.graphic), Some(("lamp".into(), None, None, false)));
         assert_eq!([tile(0x99), tile(0xFFFF)], [None, None]);
+        let nature = |tile: Tile| {
+            terrain.tile(Graphic(tile.graphic)).map(|it| [it.container, it.door, it.impassable])
+        };
+        assert_eq!(nature(CRATE), Some([true, false, true]));
+        assert_eq!(nature(DOOR), Some([false, true, true]));
+        assert_eq!(nature(HAT), Some([false; 3]));
+        assert_eq!(terrain.tile(Graphic(DOOR.graphic)).unwrap().height, 20);
     }
 }
 

@@ -4,6 +4,7 @@ mod archive;
 mod conformance;
 mod files;
 mod map;
+mod paths;
 mod reach;
 mod steps;
 

@@ -39,7 +39,8 @@ pub(crate) const BARREL: Tile = Tile { weight: 25, ..Tile::fixed(0x15, "barrel",
 pub(crate) const LOAF: Tile = Tile { weight: 1, ..Tile::fixed(0x16, "loa%ves/f%", 0x800, 1) };
 pub(crate) const HAT: Tile = Tile { weight: 2, layer: 6, ..Tile::fixed(0x17, "hat", 0x40_0000, 1) };
 pub(crate) const LAMP: Tile = Tile { layer: 29, ..Tile::fixed(0x18, "lamp", 0x80_0000, 3) };
-const TILES: [Tile; 10] = [WALL, STAIR, FLOOR, TABLE, DOOR, FIELD, BARREL, LOAF, HAT, LAMP];
+pub(crate) const CRATE: Tile = Tile::fixed(0x19, "crate", IMPASSABLE | 0x20_0000, 3);
+const TILES: [Tile; 11] = [WALL, STAIR, FLOOR, TABLE, DOOR, FIELD, BARREL, LOAF, HAT, LAMP, CRATE];
 
 // Land ids. All have texture 0.
 pub(crate) const GRASS: u16 = 0;
