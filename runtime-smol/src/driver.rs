@@ -4,7 +4,7 @@ use std::{io, mem, time};
 
 use runewire_core::Instant;
 use runewire_core::service::{
-    Closed, ConnectionId, LINGER, MAX_READ, Output, SHUTDOWN_GRACE, Service, Transmit,
+    Closed, ConnectionId, LINGER, MAX_READ, Output, SHUTDOWN_GRACE, Service, Slot, Slots, Transmit,
 };
 
 use crate::alarm::Alarm;
@@ -37,30 +37,11 @@ enum Phase {
     Lingering(Instant),
 }
 
-#[derive(Default)]
-struct Connections(Vec<Option<Connection>>);
-
-impl Connections {
-    fn insert(&mut self, connection: Connection) {
-        let slot = connection.id.slot();
-        self.0.resize_with(self.0.len().max(slot + 1), || None);
-        self.0[slot] = Some(connection);
-    }
-
-    fn get(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.0.get_mut(id.slot())?.as_mut().filter(|connection| connection.id == id)
-    }
-
-    fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
-        self.0.get_mut(id.slot())?.take_if(|connection| connection.id == id)
-    }
-}
-
 /// Moves bytes between the sockets and the service, a bounded turn at a time.
 pub(crate) struct Driver<S> {
     service: S,
     listener: Option<Listener>,
-    connections: Connections,
+    connections: Slots<Vec<Slot<Connection>>>,
     woken: Woken,
     spare_list: Vec<ConnectionId>,
     send_queue: VecDeque<ConnectionId>,
@@ -80,7 +61,7 @@ impl<S: Service> Driver<S> {
         Self {
             service,
             listener: Some(listener),
-            connections: Connections::default(),
+            connections: Slots::default(),
             woken: Woken::default(),
             spare_list: Vec::new(),
             send_queue: VecDeque::new(),
@@ -132,7 +113,7 @@ impl<S: Service> Driver<S> {
         self.poll_service(cx.waker());
         for _ in 0..sends {
             let Some(id) = self.send_queue.pop_front() else { break };
-            let Some(connection) = self.connections.get(id) else { continue };
+            let Some(connection) = self.connections.get_mut(id) else { continue };
             connection.queued = false;
             let result = self.send(id);
             self.close_if_broken(id, result);
@@ -171,13 +152,8 @@ impl<S: Service> Driver<S> {
             let mut socket = Socket::new(stream, self.woken.waker(id, cx.waker()));
             let result = socket.watch_input();
             let phase = Phase::Open;
-            self.connections.insert(Connection {
-                id,
-                socket,
-                phase,
-                sending: false,
-                queued: false,
-            });
+            self.connections
+                .insert(id, Connection { id, socket, phase, sending: false, queued: false });
             self.close_if_broken(id, result);
         }
         cx.waker().wake_by_ref();
@@ -186,7 +162,7 @@ impl<S: Service> Driver<S> {
     /// Acts on the reactor's news. The service is polled straight after input, so that the reply
     /// can leave ahead of the queue.
     fn receive(&mut self, id: ConnectionId, waker: &Waker) -> io::Result<()> {
-        let Some(connection) = self.connections.get(id) else { return Ok(()) };
+        let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
         connection.socket.resume_write()?;
         let is_open = connection.phase == Phase::Open;
         if !connection.socket.has_input()? || is_open && !self.service.wants_input(id) {
@@ -206,7 +182,7 @@ impl<S: Service> Driver<S> {
 
     /// Writes what the service has, then arranges for whatever the connection needs next.
     fn send(&mut self, id: ConnectionId) -> io::Result<()> {
-        let Some(connection) = self.connections.get(id) else { return Ok(()) };
+        let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
         for _ in 0..WRITES {
             if !connection.sending || connection.socket.is_blocked() {
                 break;
@@ -240,7 +216,7 @@ impl<S: Service> Driver<S> {
         while !self.finished {
             match self.service.poll(now, waker) {
                 Output::Ready(id) => {
-                    if let Some(connection) = self.connections.get(id)
+                    if let Some(connection) = self.connections.get_mut(id)
                         && !matches!(connection.phase, Phase::Lingering(_))
                     {
                         connection.sending = true;
@@ -261,7 +237,8 @@ impl<S: Service> Driver<S> {
     fn close_overdue(&mut self) {
         let now = self.now();
         while let Some(&(deadline, id)) = self.lingering.front() {
-            if self.connections.get(id).is_some_and(|it| it.phase == Phase::Lingering(deadline)) {
+            if self.connections.get_mut(id).is_some_and(|it| it.phase == Phase::Lingering(deadline))
+            {
                 if now < deadline {
                     break;
                 }
@@ -275,8 +252,8 @@ impl<S: Service> Driver<S> {
     }
 
     fn close_all(&mut self) {
-        for connection in mem::take(&mut self.connections.0).into_iter().flatten() {
-            self.service.handle_closed(self.now(), connection.id, Closed::ByService);
+        for (id, _connection) in self.connections.take_all() {
+            self.service.handle_closed(self.now(), id, Closed::ByService);
         }
         self.poll_is_due = true;
     }

@@ -48,7 +48,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
                 Err(_) => return self.end(Closed::Broken),
             };
             let mut state = self.shared.lock()?;
-            if !state.connections.find(&self.handle)?.lingering {
+            if !self.handle.find(&mut state.connections)?.lingering {
                 state.service.handle_input(self.shared.now(), self.handle.id, &buffer[..len]);
                 self.shared.poll(state, &mut errands);
                 errands.run(self.shared, &mut buffer);
@@ -60,7 +60,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
         loop {
             let mut state = self.shared.lock()?;
             let State { service, connections, .. } = &mut *state;
-            let connection = connections.find(&self.handle)?;
+            let connection = self.handle.find(connections)?;
             if connection.lingering || service.wants_input(self.handle.id) {
                 return Some(());
             }
@@ -72,7 +72,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
     /// Leaves the closing to the writer, since there may be something left to send.
     fn end_input(&self) -> Option<()> {
         let mut state = self.shared.lock()?;
-        let connection = state.connections.find(&self.handle)?;
+        let connection = self.handle.find(&mut state.connections)?;
         connection.input_ended = true;
         connection.wake_writer();
         Some(())
@@ -82,7 +82,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
         loop {
             let mut state = self.shared.lock()?;
             let State { service, connections, .. } = &mut *state;
-            let connection = connections.find(&self.handle)?;
+            let connection = self.handle.find(connections)?;
             match connection.sender {
                 Some(Sender::Writer) => {
                     let mut piece = mem::take(&mut connection.unsent);
@@ -121,7 +121,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
         _ = self.handle.socket.shutdown(Shutdown::Write);
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             let mut state = self.shared.lock()?;
-            let connection = state.connections.find(&self.handle)?;
+            let connection = self.handle.find(&mut state.connections)?;
             if connection.input_ended {
                 break;
             }
@@ -135,7 +135,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
     /// Has the supervisor close the connection.
     fn end(&self, why: Closed) -> Option<()> {
         let mut state = self.shared.lock()?;
-        let connection = state.connections.find(&self.handle)?;
+        let connection = self.handle.find(&mut state.connections)?;
         connection.ended = Some(if connection.lingering { Closed::ByService } else { why });
         state.ended.push(self.handle.id);
         drop(state);

@@ -1,12 +1,11 @@
 //! What the threads know of each connection.
 
-use std::mem;
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
 use std::thread::Thread;
 use std::time::Duration;
 
-use runewire_core::service::{Closed, ConnectionId, Service, Transmit};
+use runewire_core::service::{Closed, ConnectionId, Service, Slot, Slots, Transmit};
 use socket2::SockRef;
 
 /// An open connection. Its threads end when they find it gone.
@@ -42,6 +41,19 @@ pub(crate) enum Sender {
 }
 
 impl Connection {
+    pub(crate) fn new(handle: Handle) -> Self {
+        Self {
+            handle,
+            sender: None,
+            unsent: Vec::new(),
+            input_ended: false,
+            lingering: false,
+            ended: None,
+            parked_reader: None,
+            parked_writer: None,
+        }
+    }
+
     /// For its sender, who is one no longer unless this gives bytes.
     pub(crate) fn next_piece(&mut self, service: &mut impl Service, out: &mut [u8]) -> Transmit {
         let transmit = service.poll_transmit(self.handle.id, out);
@@ -70,40 +82,13 @@ impl Drop for Connection {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Connections(Vec<Option<Connection>>);
+pub(crate) type Connections = Slots<Vec<Slot<Connection>>>;
 
-impl Connections {
-    pub(crate) fn open(&mut self, handle: Handle) {
-        let slot = handle.id.slot();
-        self.0.resize_with(self.0.len().max(slot + 1), || None);
-        self.0[slot] = Some(Connection {
-            handle,
-            sender: None,
-            unsent: Vec::new(),
-            input_ended: false,
-            lingering: false,
-            ended: None,
-            parked_reader: None,
-            parked_writer: None,
-        });
-    }
-
-    pub(crate) fn get(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.0.get_mut(id.slot())?.as_mut().filter(|connection| connection.handle.id == id)
-    }
-
+impl Handle {
     /// Compares sockets as well, since the service may have given the id to a later connection.
-    pub(crate) fn find(&mut self, handle: &Handle) -> Option<&mut Connection> {
-        self.get(handle.id)
-            .filter(|it| Arc::ptr_eq(&it.handle.socket, &handle.socket) && it.ended.is_none())
-    }
-
-    pub(crate) fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
-        self.0.get_mut(id.slot())?.take_if(|connection| connection.handle.id == id)
-    }
-
-    pub(crate) fn take_all(&mut self) -> impl Iterator<Item = Connection> + use<> {
-        mem::take(&mut self.0).into_iter().flatten()
+    pub(crate) fn find<'a>(&self, connections: &'a mut Connections) -> Option<&'a mut Connection> {
+        connections
+            .get_mut(self.id)
+            .filter(|it| Arc::ptr_eq(&it.handle.socket, &self.socket) && it.ended.is_none())
     }
 }

@@ -55,7 +55,7 @@ fn send<S: Service>(shared: &Shared<S>, handle: &Handle, buffer: &mut [u8]) -> O
     for _ in 0..TURNS {
         let mut state = shared.lock()?;
         let State { service, connections, .. } = &mut *state;
-        let connection = connections.find(handle)?;
+        let connection = handle.find(connections)?;
         let Transmit::Bytes(len) = connection.next_piece(service, buffer) else {
             if connection.lingering || connection.input_ended {
                 connection.wake_writer();
@@ -69,7 +69,7 @@ fn send<S: Service>(shared: &Shared<S>, handle: &Handle, buffer: &mut [u8]) -> O
         }
     }
     let mut state = shared.lock()?;
-    let connection = state.connections.find(handle)?;
+    let connection = handle.find(&mut state.connections)?;
     (connection.sender, connection.unsent) = (Some(Sender::Writer), buffer[unsent].to_vec());
     connection.wake_writer();
     Some(())

@@ -9,7 +9,7 @@ use runewire_core::service::{Peer, Service};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::client::Client;
-use crate::connection::Handle;
+use crate::connection::{Connection, Handle};
 use crate::errands::{Errands, WRITE_BUFFER};
 use crate::state::Shared;
 
@@ -73,7 +73,7 @@ fn open<S: Service>(shared: &Shared<S>, socket: TcpStream, peer: Peer) -> Option
     let id = state.service.handle_open(shared.now(), peer);
     let handle = id.map(|id| Handle { id, socket: Arc::new(socket) });
     if let Some(handle) = &handle {
-        state.connections.open(handle.clone());
+        state.connections.insert(handle.id, Connection::new(handle.clone()));
     }
     let mut errands = Errands::default();
     shared.poll(state, &mut errands);

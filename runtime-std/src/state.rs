@@ -31,8 +31,8 @@ impl<S: Service> State<S> {
     }
 
     fn close_all(&mut self, now: Instant) {
-        for connection in self.connections.take_all() {
-            self.service.handle_closed(now, connection.handle.id, Closed::ByService);
+        for (id, _connection) in self.connections.take_all() {
+            self.service.handle_closed(now, id, Closed::ByService);
         }
     }
 
@@ -41,7 +41,9 @@ impl<S: Service> State<S> {
         loop {
             match self.service.poll(now, waker) {
                 Output::Ready(id) => {
-                    if let Some(connection) = self.connections.get(id).filter(|it| !it.lingering) {
+                    if let Some(connection) =
+                        self.connections.get_mut(id).filter(|it| !it.lingering)
+                    {
                         errands.attend(connection);
                     }
                 }

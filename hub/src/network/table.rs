@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::net::{IpAddr, Ipv6Addr};
 
-use runewire_core::service::{ConnectionId, Peer};
+use runewire_core::service::{ConnectionId, Peer, Slot, Slots};
 
 use super::{Client, Life};
 use crate::Limits;
 
 #[derive(Debug, Default)]
 pub(crate) struct Table {
-    slots: Vec<Option<Client>>,
+    slots: Slots<Vec<Slot<Client>>>,
     free: Vec<u32>,
     opened: u32,
     per_address: HashMap<IpAddr, u32>,
@@ -20,12 +20,12 @@ pub(crate) struct Table {
 impl Table {
     #[inline]
     pub(crate) fn get(&self, id: ConnectionId) -> Option<&Client> {
-        self.slots.get(id.slot())?.as_ref().filter(|client| client.id == id)
+        self.slots.get(id)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Client> {
-        self.slots.get_mut(id.slot())?.as_mut().filter(|client| client.id == id)
+        self.slots.get_mut(id)
     }
 
     /// The client, unless the game has lost it.
@@ -40,31 +40,28 @@ impl Table {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Client> {
-        self.slots.iter().flatten()
+        self.slots.iter().map(|(_, client)| client)
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Client> {
-        self.slots.iter_mut().flatten()
+        self.slots.iter_mut().map(|(_, client)| client)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.slots.len()
     }
 
     pub(crate) fn insert(&mut self, make: impl FnOnce(ConnectionId) -> Client) -> ConnectionId {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
-        });
+        let slot = self.free.pop().unwrap_or(self.len() as u32);
         self.opened = self.opened.wrapping_add(1);
         let id = ConnectionId::new(slot, self.opened);
-        self.slots[id.slot()] = Some(make(id));
+        self.slots.insert(id, make(id));
         id
     }
 
     pub(crate) fn remove(&mut self, id: ConnectionId) -> Option<Client> {
         self.uncount(id);
-        let client = self.slots.get_mut(id.slot())?.take_if(|client| client.id == id)?;
+        let client = self.slots.remove(id)?;
         self.free.push(id.slot() as u32);
         Some(client)
     }

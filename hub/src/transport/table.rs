@@ -1,40 +1,35 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use runewire_core::service::{Closed, ConnectionId, Output};
+use runewire_core::service::{Closed, ConnectionId, Output, Slot, Slots};
 
-/// The connections that a transport has a hand in. Any other costs it one empty pointer.
+/// A transport's state for a connection, or its reason for refusing it.
+type Entry<T> = Result<T, &'static str>;
+
+/// The connections that a transport has a hand in. Any other costs it one empty slot.
 pub(super) struct Table<T> {
-    slots: Vec<Option<Box<Entry<T>>>>,
+    slots: Slots<Vec<Slot<Box<Entry<T>>>>>,
     outputs: VecDeque<Output>,
-}
-
-struct Entry<T> {
-    id: ConnectionId,
-    /// The transport's state, or its reason for refusing the connection.
-    state: Result<T, &'static str>,
 }
 
 impl<T> Table<T> {
     pub(super) fn new() -> Self {
-        Self { slots: Vec::new(), outputs: VecDeque::new() }
+        Self { slots: Slots::default(), outputs: VecDeque::new() }
     }
 
     pub(super) fn insert(&mut self, id: ConnectionId, state: T) {
-        self.slots.resize_with(self.slots.len().max(id.slot() + 1), || None);
-        self.slots[id.slot()] = Some(Box::new(Entry { id, state: Ok(state) }));
+        self.slots.insert(id, Box::new(Ok(state)));
     }
 
     /// `None` for a connection that passes through, and `Err` for one that was refused.
     #[inline]
-    pub(super) fn get(&mut self, id: ConnectionId) -> Option<&mut Result<T, &'static str>> {
-        let entry = self.slots.get_mut(id.slot())?.as_mut().filter(|entry| entry.id == id)?;
-        Some(&mut entry.state)
+    pub(super) fn get(&mut self, id: ConnectionId) -> Option<&mut Entry<T>> {
+        self.slots.get_mut(id).map(Box::as_mut)
     }
 
     /// Lets the connection pass through from now on.
-    pub(super) fn release(&mut self, id: ConnectionId) -> Option<Result<T, &'static str>> {
-        Some(self.slots.get_mut(id.slot())?.take_if(|entry| entry.id == id)?.state)
+    pub(super) fn release(&mut self, id: ConnectionId) -> Option<Entry<T>> {
+        self.slots.remove(id).map(|entry| *entry)
     }
 
     pub(super) fn refuse(&mut self, id: ConnectionId, reason: &'static str) {

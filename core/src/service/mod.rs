@@ -1,9 +1,13 @@
 //! The contract between a runtime, which owns sockets and timers, and what it serves.
 
+mod slots;
+
 use core::fmt;
 use core::net::SocketAddr;
 use core::task::Waker;
 use core::time::Duration;
+
+pub use slots::{Slot, Slots};
 
 use crate::Instant;
 
@@ -88,7 +92,7 @@ impl ConnectionId {
         Self { slot, generation }
     }
 
-    /// A small index that no other open connection has, for tables kept in a `Vec`.
+    /// A small index that no other open connection has, for tables such as [`Slots`].
     pub const fn slot(self) -> usize {
         self.slot as usize
     }
