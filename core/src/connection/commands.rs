@@ -16,6 +16,7 @@ pub(super) fn translate<'b>(packet: &ClientPacket<'b>) -> Option<Intent<'b>> {
         ClientPacket::WarModeRequest(request) => {
             intent::SetWarMode { is_at_war: request.war_mode }.into()
         }
+        ClientPacket::AttackRequest(request) => intent::Attack { target: request.target }.into(),
         ClientPacket::OpenChat(request) => intent::JoinChat { name: request.name }.into(),
         ClientPacket::SingleClick(click) => intent::Look { serial: click.serial }.into(),
         ClientPacket::DoubleClick(click) => match click.paperdoll() {

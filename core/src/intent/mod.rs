@@ -104,5 +104,6 @@ intent_enum! {
         Lift, PutDown, Equip, Use, Look, TitleBook<'a>, TurnPages<'a>, UseBoard<'a>,
         ShowPaperdoll, ShowStatus, ShowSkills, LockSkill, LockStat, ShowTooltips<'a>, ShowContextMenu,
         Target, AnswerGump<'a>, ChooseHue, ChooseFromMenu, ChooseFromContextMenu,
+        Attack,
     }
 }

@@ -31,6 +31,12 @@ intents! {
         pub is_at_war: bool,
     }
 
+    /// Attacks a mobile.
+    pub struct Attack {
+        /// Whom. Check that it exists and is in sight.
+        pub target: Serial,
+    }
+
     /// Says something that is not blank, in at most 128 characters.
     pub struct Speak<'a> {
         /// Say, emote, whisper, yell, spell, guild or alliance; never a kind that only servers use.

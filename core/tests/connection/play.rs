@@ -132,3 +132,10 @@ fn a_malformed_packet_is_refused_and_the_next_is_read() {
     assert!(matches!(link.verdict(), Err(Refusal::Malformed(_))));
     assert!(matches!(link.ask(lift(SWORD)), Ok(Intent::Lift(_))));
 }
+
+#[test]
+fn an_attack_names_its_target() {
+    let mut link = Link::in_world();
+    let attack = link.ask(runewire_core::packet::combat::AttackRequest { target: Serial(9) });
+    assert!(matches!(attack, Ok(Intent::Attack(attack)) if attack.target == Serial(9)));
+}
