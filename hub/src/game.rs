@@ -20,6 +20,10 @@ pub trait Game {
         None
     }
 
+    /// The server is about to stop. Connections are still open, and what is sent to them now goes
+    /// out before they close.
+    fn stopping(&mut self, network: &mut Network) {}
+
     /// The server is stopping, and every connection has been [`closed`](Self::closed).
     fn shut_down(&mut self, network: &mut Network) {}
 

@@ -6,7 +6,7 @@ use runewire_core::Instant;
 use runewire_core::packet::{Length, Opcode};
 use runewire_core::service::{Closed, ConnectionId, Output, Peer, Service, Transmit};
 
-use crate::network::{Life, Pause};
+use crate::network::{Cause, Life, Pause};
 use crate::receiving::Rates;
 use crate::{Game, Limits, Listeners, Metrics, Network};
 
@@ -63,9 +63,9 @@ impl<G: Game> Hub<G> {
 
     fn report_closed(&mut self, id: ConnectionId) {
         // What others are told of it gathers, like anything else that this client caused.
-        self.network.actor = Some(id);
+        self.network.cause = Cause::Client(id);
         self.game.closed(&mut self.network, id);
-        self.network.actor = None;
+        self.network.cause = Cause::Outside;
     }
 
     fn sweep(&mut self, now: Instant) {
@@ -122,6 +122,7 @@ impl<G: Game> Service for Hub<G> {
             return;
         }
         self.stopping_since = Some(now);
+        self.game.stopping(&mut self.network);
         self.network.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.network.dismiss(id));
         self.report_departures();
         self.game.shut_down(&mut self.network);
@@ -149,7 +150,9 @@ impl<G: Game> Service for Hub<G> {
             if now >= self.next_sweep {
                 self.sweep(now);
             }
+            self.network.cause = Cause::Game;
             let game_due = self.game.poll(&mut self.network, waker);
+            self.network.cause = Cause::Outside;
             if !self.network.schedule.has_work(now) {
                 break game_due;
             }

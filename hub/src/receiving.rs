@@ -8,7 +8,7 @@ use runewire_core::intent::Intent;
 use runewire_core::packet::Side;
 use runewire_core::service::{ConnectionId, Output};
 
-use crate::network::{Pause, consume};
+use crate::network::{Cause, Pause, consume};
 use crate::rate::Rate;
 use crate::{Game, Hub, Limits, log};
 
@@ -44,11 +44,11 @@ impl<G: Game> Hub<G> {
         let mut inbox = std::mem::take(&mut client.inbox);
         let (was_full, mut used) = (inbox.len() >= limit, 0);
 
-        self.network.actor = Some(id);
+        self.network.cause = Cause::Client(id);
         while let Some(length) = self.read_frame(id, &mut inbox[used..]) {
             used += length;
         }
-        self.network.actor = None;
+        self.network.cause = Cause::Outside;
 
         consume(&mut inbox, used);
         let is_full = inbox.len() >= limit;

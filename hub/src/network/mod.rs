@@ -32,10 +32,20 @@ pub struct Network {
     pub(crate) clients: Table,
     pub(crate) schedule: Schedule,
     pub(crate) metrics: Arc<Metrics>,
-    /// The connection whose packet is being handled. Its replies go at once.
-    pub(crate) actor: Option<ConnectionId>,
+    pub(crate) cause: Cause,
     refusals: RefusalLog,
     scratch: Scratch,
+}
+
+/// Why packets are being sent, which decides how soon they go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// This connection's packet or departure. Its own replies go at once.
+    Client(ConnectionId),
+    /// A timer or a worker's result.
+    Game,
+    /// The hub's owner, or the hub itself. Everything goes at once.
+    Outside,
 }
 
 impl fmt::Debug for Network {
@@ -53,7 +63,7 @@ impl Network {
             clients: Table::default(),
             schedule: Schedule::default(),
             metrics: Arc::new(Metrics::new()),
-            actor: None,
+            cause: Cause::Outside,
             refusals: RefusalLog::default(),
             scratch: Scratch::new(),
         }

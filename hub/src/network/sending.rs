@@ -4,11 +4,11 @@ use std::iter;
 
 use bytes::BytesMut;
 use runewire_core::Capabilities;
-use runewire_core::connection::{Encoded, Layout, SEND_BUFFER};
+use runewire_core::connection::{Encoded, Layout, Phase, SEND_BUFFER};
 use runewire_core::packet::{ServerPacket, Side};
 use runewire_core::service::{ConnectionId, Transmit};
 
-use super::{Flush, Life, Network, Pause, consume};
+use super::{Cause, Flush, Life, Network, Pause, consume};
 use crate::log;
 
 /// An outbox this full is worth a write of its own.
@@ -57,8 +57,10 @@ impl<'a> Padded<'a> {
 impl Network {
     /// Sends a packet to one connection.
     ///
-    /// Replies to the connection being handled go out at once, as does anything sent from a timer
-    /// or a worker's result. What one client causes another to be sent gathers for at most 25 ms.
+    /// Replies to the connection being handled go out at once, as does anything for a client that
+    /// is logging in. What another client, a timer or a worker's result causes gathers for at most
+    /// 25 ms, so that one write carries many packets.
+    ///
     /// A packet is never skipped: if it cannot be written or has no room, the connection ends.
     pub fn send<'a>(&mut self, id: ConnectionId, packet: impl Into<ServerPacket<'a>>) {
         self.broadcast([id], packet);
@@ -148,7 +150,7 @@ impl Network {
         postponed: &mut Vec<ConnectionId>,
     ) {
         let (wire, limit) = (Padded::new(encoded.wire()), self.limits.outbox_bytes.get() as usize);
-        let (now, actor, is_logged, mut copies) = (self.now, self.actor, log::wants_packets(), 0);
+        let (now, cause, is_logged, mut copies) = (self.now, self.cause, log::wants_packets(), 0);
         to.for_each(|id| {
             let Some(client) = self.clients.open_mut(id) else {
                 return;
@@ -160,12 +162,15 @@ impl Network {
             if start + wire.bytes.len() > limit {
                 return self.abort(id, "outbox full");
             }
+            let is_urgent = cause == Cause::Client(id)
+                || cause == Cause::Outside
+                || client.connection.phase() != Phase::World;
             wire.append_to(&mut client.outbox);
             client.connection.forward(now, encoded, &mut client.outbox[start..]);
             if client.pause == Pause::ForAnswer {
                 self.schedule.resume_at(now, client);
             }
-            if actor.is_none_or(|actor| actor == id) || start >= ENOUGH_TO_WRITE {
+            if is_urgent || start >= ENOUGH_TO_WRITE {
                 self.schedule.flush_now(client);
             } else {
                 self.schedule.flush_soon(now, client);
