@@ -9,6 +9,9 @@ use runewire_shard::AccountBook;
 use crate::password;
 use crate::settings::DataArgs;
 
+/// What fits in the password box of ClassicUO's login screen.
+const LONGEST_TYPED: usize = 16;
+
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,7 +35,7 @@ enum Action {
         #[arg(long)]
         admin: bool,
     },
-    /// Change a password; it comes from a prompt or standard input
+    /// Change a password, and disconnect the account; the password comes from a prompt or standard input
     Passwd {
         name: String,
         /// Also let it use staff commands
@@ -43,9 +46,9 @@ enum Action {
     Ban { name: String },
     /// Lift a ban
     Unban { name: String },
-    /// Let an account use staff commands, from its next login
+    /// Let an account use staff commands
     Promote { name: String },
-    /// Take staff commands from an account, from its next login
+    /// Take staff commands from an account
     Demote { name: String },
     /// List the accounts
     List {
@@ -100,5 +103,10 @@ fn new_password() -> anyhow::Result<String> {
         !io::stdin().is_terminal() || password::read("Again: ")? == typed,
         "the two passwords differ"
     );
+    if typed.chars().count() > LONGEST_TYPED {
+        eprintln!(
+            "warning: ClassicUO lets a player type only {LONGEST_TYPED} characters of a password"
+        );
+    }
     Ok(typed)
 }

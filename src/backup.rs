@@ -6,10 +6,7 @@ use std::process::ExitCode;
 use crate::settings::DataArgs;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "\
-Examples:
-  runewire backup backups/monday
-  runewire serve --data backups/monday    # restores it")]
+#[command(after_help = "Example:\n  runewire backup backups/monday")]
 pub(crate) struct Args {
     /// A new or empty folder for the copy
     #[arg(value_name = "TO")]

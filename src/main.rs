@@ -7,6 +7,7 @@ mod doctor;
 mod inspect;
 mod password;
 mod play;
+mod restore;
 mod serve;
 mod settings;
 mod swarm;
@@ -40,6 +41,8 @@ enum Command {
     Config,
     /// Copy a shard's data, even while it runs
     Backup(backup::Args),
+    /// Put a backup in place of a stopped shard's data, keeping what it replaces
+    Restore(restore::Args),
     #[command(flatten)]
     Inspect(inspect::Command),
 }
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Some(Command::Account(args)) => account::run(args),
         Some(Command::Config) => settings::print_default(),
         Some(Command::Backup(args)) => backup::run(args),
+        Some(Command::Restore(args)) => restore::run(args),
         None => serve::run(serve::Args::default()),
     };
     outcome.unwrap_or_else(|error| {

@@ -11,13 +11,15 @@ use runewire_hub::Hub;
 
 use crate::accounts::{self, Accounts, Hasher, LocalAccounts};
 use crate::address::Addresses;
-use crate::gate::Gate;
+use crate::data_folder::Data;
+use crate::database::Database;
+use crate::gate::LoginChecks;
 use crate::kinds::Kinds;
 use crate::listeners::Conference;
 use crate::player::Onlookers;
 use crate::sessions::Sessions;
 use crate::shard::State;
-use crate::store::{DataFolder, Database, Saver, WorldStore, schema};
+use crate::store::{Saver, WorldStore, schema};
 use crate::terrain::{OpenGround, Terrain};
 use crate::worker::{Mailbox, Threading, Worker};
 use crate::{AccountBook, Config, Error, Rules, Shard, event};
@@ -62,11 +64,9 @@ impl Builder {
 
     /// Loads the shard that is kept in the folder `data`, which is created if need be.
     pub fn open(self, data: impl AsRef<Path>) -> Result<Hub<Shard>, Error> {
-        let folder = DataFolder::create(data.as_ref())?;
-        let lock = folder.lock()?;
-        let (accounts, world) = folder.open_both()?;
+        let Data { accounts, world, lock } = Data::open(data.as_ref())?;
         self.assemble(Surroundings {
-            accounts: Arc::new(LocalAccounts::new(AccountBook::new(accounts), rand::make_rng())),
+            accounts: Arc::new(LocalAccounts::new(accounts, rand::make_rng())),
             hasher: Hasher::full_strength(),
             store: Box::new(world),
             threading: Threading::Threads,
@@ -107,7 +107,7 @@ impl Builder {
         let limits = config.connections.clone();
         let state = State {
             addresses: Addresses::resolve(&config.shard)?,
-            gate: Gate::start(accounts, hasher, &config.accounts, threading, &mailbox)
+            gate: LoginChecks::start(accounts, hasher, &config.accounts, threading, &mailbox)
                 .map_err(Error::Thread)?,
             saver: Saver::new(
                 Worker::start("store", store, threading, &mailbox).map_err(Error::Thread)?,

@@ -31,6 +31,19 @@ pub enum Error {
         /// The latest that this release reads.
         supported: u32,
     },
+    /// The write-ahead log beside a database was left by another, and would damage it.
+    #[error(
+        "{} was left by a different {}, so nothing was touched; put back the file that it belongs to, or move the log away to go on without it (`runewire restore` does this for a backup)",
+        log.display(),
+        database.file_name().unwrap_or_default().display()
+    )]
+    #[non_exhaustive]
+    ForeignLog {
+        /// The log.
+        log: PathBuf,
+        /// The database, which may be missing.
+        database: PathBuf,
+    },
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]

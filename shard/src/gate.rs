@@ -1,4 +1,4 @@
-//! The way in: quotas, and the workers that check passwords and keys.
+//! Login quotas, the workers that check passwords and keys, and following changes to accounts.
 
 use std::io;
 use std::net::IpAddr;
@@ -6,26 +6,31 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use runewire_core::Instant;
+use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use runewire_hub::Quota;
+use rustc_hash::FxHashMap;
 
-use crate::accounts::{Accounts, Credentials, Hasher, Verdict};
+use crate::accounts::{Account, Accounts, Credentials, Hasher, Revision, Verdict};
 use crate::worker::{Mailbox, Threading, Worker};
-use crate::{AccountConfig, Client, Error};
+use crate::{AccountConfig, Client, Context, Error};
 
-/// How often clients are checked against the bans, which another process may have changed.
-const BAN_CHECK_INTERVAL: Duration = Duration::from_secs(2);
+/// How often to ask whether another process has changed any account.
+const REVIEW_INTERVAL: Duration = Duration::from_secs(2);
 
-pub(crate) struct Gate {
+pub(crate) struct LoginChecks {
     hashing: Worker<(Arc<dyn Accounts>, Hasher)>,
     /// Apart from hashing, so that a redirect never waits behind other people's passwords.
     pub(crate) tickets: Worker<Arc<dyn Accounts>>,
     queued_hashes: u32,
     logins: Quota,
     new_accounts: Quota,
-    next_ban_check: Option<Instant>,
+    /// `None` while a review is under way.
+    next_review: Option<Instant>,
+    /// The accounts of all sessions are at least as new as this.
+    reviewed: Option<Revision>,
 }
 
-impl Gate {
+impl LoginChecks {
     pub(crate) fn start(
         accounts: Arc<dyn Accounts>,
         hasher: Hasher,
@@ -39,29 +44,75 @@ impl Gate {
             queued_hashes: 0,
             logins: Quota::new(config.logins_per_minute, Duration::from_secs(60)),
             new_accounts: Quota::new(config.new_accounts_per_hour, Duration::from_secs(3600)),
-            next_ban_check: Some(Instant::START),
+            next_review: Some(Instant::START),
+            reviewed: None,
         })
     }
 
-    /// Starts a check of the bans if one is due, and says when the next is.
+    /// Starts a review of the accounts in use if one is due, and says when the next is.
     pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
-        if self.next_ban_check.take_if(|due| *due <= now).is_some() {
-            self.tickets.run(
-                |accounts| accounts.banned(),
-                |cx, banned| {
-                    cx.shard.gate.next_ban_check = Some(cx.now() + BAN_CHECK_INTERVAL);
-                    match banned {
-                        Ok(accounts) => cx.expel(&accounts),
-                        Err(error) => tracing::error!(%error, "cannot read the bans"),
-                    }
-                },
-            );
+        if self.next_review.take_if(|due| *due <= now).is_some() {
+            self.tickets.run(|accounts| accounts.revision(), review_if_changed);
         }
-        self.next_ban_check
+        self.next_review
+    }
+}
+
+fn review_if_changed(cx: &mut Context<'_>, revision: Result<Revision, Error>) {
+    let revision = match revision {
+        Ok(revision) if cx.shard.gate.reviewed != Some(revision) => revision,
+        unchanged => return finish_review(cx, unchanged),
+    };
+    let in_use = cx.shard.sessions.iter().filter_map(|session| session.account.as_ref());
+    let ids: Vec<_> = in_use.map(|account| account.id).collect();
+    cx.shard.gate.tickets.run(
+        move |accounts| accounts.look_up(&ids),
+        move |cx, accounts| {
+            let outcome = accounts.map(|accounts| update_sessions(cx, &accounts));
+            finish_review(cx, outcome.map(|()| revision));
+        },
+    );
+}
+
+fn finish_review(cx: &mut Context<'_>, outcome: Result<Revision, Error>) {
+    cx.shard.gate.next_review = Some(cx.now() + REVIEW_INTERVAL);
+    match outcome {
+        Ok(revision) => cx.shard.gate.reviewed = Some(revision),
+        Err(error) => tracing::error!(%error, "cannot read the accounts"),
+    }
+}
+
+fn update_sessions(cx: &mut Context<'_>, accounts: &[Account]) {
+    let by_id: FxHashMap<_, _> = accounts.iter().map(|account| (account.id, account)).collect();
+    let changed = cx.shard.sessions.iter().filter_map(|session| {
+        let held = session.account.as_ref()?;
+        by_id.get(&held.id).filter(|now| **now != held).map(|now| (session.id, *now))
+    });
+    for (id, account) in changed.collect::<Vec<_>>() {
+        if let Some(mut client) = cx.client(id) {
+            client.update_account(account);
+        }
     }
 }
 
 impl Client<'_> {
+    fn update_account(&mut self, account: &Account) {
+        let held = self.session().account.replace(account.clone());
+        let (message, reason, why) = if account.is_banned {
+            ("Your account has been banned.", LoginRefusal::BLOCKED, "account banned")
+        } else if held.is_some_and(|held| held.password_mark != account.password_mark) {
+            ("Your password has been changed.", LoginRefusal::WRONG_PASSWORD, "password changed")
+        } else {
+            return;
+        };
+        match self.as_player() {
+            Some(mut player) => player.tell(message),
+            None => self.send(LoginRejected { reason }),
+        }
+        self.note_refusal(why);
+        self.disconnect();
+    }
+
     /// Queues a password check, or gives the limit that refuses it. `done` runs unless the client
     /// has gone by then.
     pub(crate) fn check_password(

@@ -10,7 +10,7 @@ use runewire_core::service::ConnectionId;
 use runewire_hub::{Game, Network};
 
 use crate::address::Addresses;
-use crate::gate::Gate;
+use crate::gate::LoginChecks;
 use crate::hooks::{Call, Hooks, guarded};
 use crate::kinds::Kinds;
 use crate::listeners::Conference;
@@ -49,7 +49,7 @@ pub(crate) struct State {
     pub(crate) is_stopped: bool,
 
     pub(crate) mailbox: Mailbox,
-    pub(crate) gate: Gate,
+    pub(crate) gate: LoginChecks,
     pub(crate) saver: Saver,
     /// Last, so that it is released after the workers have closed their databases.
     pub(crate) _lock: Option<File>,

@@ -223,23 +223,9 @@ fn damaged_and_newer_data_is_refused_and_left_untouched() {
     check("world.db", &rewrite(|bytes| bytes.fill(b'x')), "damaged");
     check("world.db", &rewrite(|bytes| bytes[4096..].fill(0xFF)), "damaged");
     check("world.db", &rewrite(|bytes| bytes.truncate(5000)), "damaged");
+    check("world.db", &rewrite(|bytes| bytes.truncate(bytes.len() - 1)), "cut short");
     check("world.db", &rewrite(Vec::clear), "damaged");
     check("accounts.db", &|file| fs::remove_file(file).unwrap(), "missing");
-}
-
-#[test]
-fn after_older_accounts_are_restored_a_newcomer_gets_nobodys_characters() {
-    let (setup, older) = (Setup::new().with_staff("Ada"), Setup::new());
-    assert!(setup.run(&["backup", older.data().to_str().unwrap()], "").succeeded);
-    let mut server = setup.start();
-    drop(server.join("Bram"));
-    server.stop(Signal::SIGTERM);
-    fs::copy(older.data().join("accounts.db"), setup.data().join("accounts.db")).unwrap();
-
-    let server = setup.start();
-    server.wait_for_log("older than the world");
-    let (_newcomer, heard) = Visitor::named("Cora").lobby(&server);
-    assert!(one!(heard, CharacterList).characters.iter().all(|slot| slot.name.is_empty()));
 }
 
 #[test]

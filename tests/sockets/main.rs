@@ -26,12 +26,14 @@ macro_rules! on_both_runtimes {
     };
 }
 
+mod accounts;
 mod data;
 mod examples;
 mod operating;
 mod operator;
 mod play;
 mod replay;
+mod restoring;
 mod siege;
 mod socket;
 mod terrain;

@@ -4,7 +4,6 @@ use std::io::Read;
 use nix::sys::signal::Signal;
 use runewire_core::packet::character::DeleteCharacter;
 use runewire_core::packet::chat::{ChatAction, ChatText, OpenChat};
-use runewire_core::packet::login::LoginRefusal;
 use runewire_core::wire::Secret;
 
 use crate::client::{Host, PASSWORD, Visitor, Wire};
@@ -53,38 +52,6 @@ fn no_log_level_and_no_file_holds_a_password_or_a_key(setup: Setup) {
             !String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(PASSWORD)
         );
     }
-}
-
-#[test]
-fn accounts_are_managed_while_the_server_runs() {
-    let server = Setup::new().config("[accounts]\nauto_create = false").start();
-    let run =
-        |arguments: &[&str], input| server.setup.run(&[&["account"], arguments].concat(), input);
-    let refusal =
-        |visitor: Visitor<'_>| one!(visitor.knock(&server).until_closed(), LoginRejected).reason;
-
-    assert!(run(&["add", "Warden", "--admin"], "\u{feff}tinderbox7\r\n").succeeded);
-    assert!(run(&["add", "WARDEN"], "x").complaint().contains("already an account"));
-    assert!(run(&["add", "Ada"], "пароль").complaint().contains("Windows-1252"));
-    assert!(
-        run(&["ban", "'; DROP TABLE accounts; --"], "").complaint().contains("no account named")
-    );
-    let mut warden = server.join("Warden");
-    assert_eq!(warden.say(".add dagger").messages(), ["Added dagger."]);
-
-    let mut lobby = Visitor::named("Warden").lobby(&server).0;
-
-    assert!(run(&["passwd", "warden"], "other\n").succeeded);
-    assert_eq!(refusal(Visitor::named("Warden")), LoginRefusal::WRONG_PASSWORD);
-    assert!(run(&["ban", "Warden"], "").succeeded);
-    assert_eq!(warden.until_closed().messages(), ["Your account has been banned."]);
-    assert_eq!(one!(lobby.until_closed(), LoginRejected).reason, LoginRefusal::BLOCKED);
-    let changed = Visitor { password: "other", ..Visitor::named("Warden") };
-    assert_eq!(refusal(changed), LoginRefusal::BLOCKED);
-    assert!(run(&["list"], "").stdout.ends_with("admin, banned\n"));
-
-    assert!(run(&["unban", "Warden"], "").succeeded && run(&["demote", "Warden"], "").succeeded);
-    assert!(changed.create(&server).say(".add dagger").messages()[0].contains("no such command"));
 }
 
 #[test]

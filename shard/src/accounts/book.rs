@@ -1,11 +1,10 @@
-use std::path::Path;
-
+use blake2::{Blake2s256, Digest};
 use runewire_core::wire::Text;
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::{Account, AccountId, Hasher};
-use crate::Error;
-use crate::store::{DataFolder, Database, Format};
+use super::{Account, AccountId, Hasher, PasswordMark, Revision, names};
+use crate::database::{DataFolder, Database, Format};
+use crate::error::Error;
 
 pub(crate) const FORMAT: Format = Format {
     file: "accounts.db",
@@ -29,24 +28,27 @@ const LONGEST: usize = 30;
 #[derive(Debug)]
 pub struct AccountBook {
     database: Database,
+    /// Consulted only to add an account, and only by a book that no server has opened.
+    world: Option<(DataFolder, FindLastOwner)>,
 }
 
+/// Finds the highest account that has a character in a folder's world.
+type FindLastOwner = fn(&DataFolder) -> Option<AccountId>;
+
 impl AccountBook {
-    /// Opens the accounts in `data`, creating the folder and the file if need be.
-    pub fn open(data: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(DataFolder::create(data.as_ref())?.open_accounts()?))
-    }
-
-    /// Opens the accounts in `data`, which must exist.
-    pub fn open_existing(data: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(DataFolder::existing(data.as_ref())?.open_accounts()?))
-    }
-
     pub(crate) fn new(database: Database) -> Self {
-        Self { database }
+        Self { database, world: None }
     }
 
-    /// Creates an account. Its name must be free.
+    pub(crate) fn beside_world(
+        database: Database,
+        folder: DataFolder,
+        last: FindLastOwner,
+    ) -> Self {
+        Self { database, world: Some((folder, last)) }
+    }
+
+    /// Creates an account. Its name must be free, in any letter case.
     pub fn add(&self, name: &str, password: &str, is_staff: bool) -> Result<Account, Error> {
         self.add_with(&mut Hasher::full_strength(), name, password, is_staff)
     }
@@ -59,14 +61,18 @@ impl AccountBook {
         is_staff: bool,
     ) -> Result<Account, Error> {
         check_name(name)?;
+        if let Some(last) = self.world.as_ref().and_then(|(folder, last_owner)| last_owner(folder))
+        {
+            self.reserve_through(last)?;
+        }
         self.insert(name, &hash(hasher, password)?, is_staff)?
             .ok_or_else(|| Error::Invalid(format!("there is already an account named {name:?}")))
     }
 
-    /// Replaces an account's password.
+    /// Replaces an account's password. A running server disconnects it within seconds.
     pub fn set_password(&self, name: &str, password: &str) -> Result<(), Error> {
         self.update(
-            "UPDATE accounts SET password = ?2 WHERE name = ?1",
+            "UPDATE accounts SET password = ?2 WHERE id = ?1",
             name,
             hash(&mut Hasher::full_strength(), password)?,
         )
@@ -74,12 +80,12 @@ impl AccountBook {
 
     /// Bans an account or lifts its ban. A running server disconnects it within seconds.
     pub fn set_banned(&self, name: &str, is_banned: bool) -> Result<(), Error> {
-        self.update("UPDATE accounts SET banned = ?2 WHERE name = ?1", name, is_banned)
+        self.update("UPDATE accounts SET banned = ?2 WHERE id = ?1", name, is_banned)
     }
 
-    /// Grants or withdraws staff commands, from the account's next login.
+    /// Grants or withdraws staff commands. A running server follows within seconds.
     pub fn set_staff(&self, name: &str, is_staff: bool) -> Result<(), Error> {
-        self.update("UPDATE accounts SET staff = ?2 WHERE name = ?1", name, is_staff)
+        self.update("UPDATE accounts SET staff = ?2 WHERE id = ?1", name, is_staff)
     }
 
     /// Every account, by name.
@@ -91,11 +97,19 @@ impl AccountBook {
 
     /// An account and its password hash.
     pub(super) fn find(&self, name: &str) -> Result<Option<(Account, String)>, Error> {
+        self.database.with(|db| names::find(db, name)?.map_or(Ok(None), |id| by_id(db, id)))
+    }
+
+    pub(super) fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error> {
         self.database.with(|db| {
-            db.prepare_cached("SELECT * FROM accounts WHERE name = ?1")?
-                .query_one([name], |row| Ok((account(row)?, row.get("password")?)))
-                .optional()
+            let found = ids.iter().filter_map(|id| by_id(db, *id).transpose());
+            found.map(|found| Ok(found?.0)).collect()
         })
+    }
+
+    /// SQLite counts the commits of other connections, which is where operators' changes come from.
+    pub(super) fn revision(&self) -> Result<Revision, Error> {
+        self.database.pragma("data_version").map(Revision)
     }
 
     /// `None` if the name is taken.
@@ -105,56 +119,54 @@ impl AccountBook {
         hash: &str,
         is_staff: bool,
     ) -> Result<Option<Account>, Error> {
-        let sql = "INSERT OR IGNORE INTO accounts (name, password, staff) VALUES (?1, ?2, ?3)";
-        self.database.with(|db| {
-            let inserted = db.execute(sql, (name, hash, is_staff))? == 1;
-            let id = AccountId(db.last_insert_rowid());
-            Ok(inserted.then(|| Account { id, name: name.into(), is_staff, is_banned: false }))
+        let sql = "INSERT INTO accounts (name, password, staff) VALUES (?1, ?2, ?3) RETURNING *";
+        self.database.transact(|db| {
+            let is_free = names::in_any_case(db, name)?.is_empty();
+            is_free.then(|| db.query_one(sql, (name, hash, is_staff), account)).transpose()
         })
     }
 
-    pub(super) fn banned(&self) -> Result<Vec<AccountId>, Error> {
-        self.database.with(|db| {
-            db.prepare_cached("SELECT id FROM accounts WHERE banned ORDER BY id")?
-                .query_map([], |row| row.get(0).map(AccountId))?
-                .collect()
+    /// Keeps new accounts from taking any number up to `last`. After accounts alone were restored
+    /// from an older backup, those would come with other players' characters.
+    pub(crate) fn reserve_through(&self, last: AccountId) -> Result<(), Error> {
+        let used = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'accounts'";
+        if self.database.with(|db| db.query_one(used, [], |row| row.get(0).map(AccountId)))? >= last
+        {
+            return Ok(());
+        }
+        tracing::warn!(
+            "{} is older than the world, so some characters have no account",
+            FORMAT.file
+        );
+        // SQLite never hands out a number below one that it has seen.
+        self.database.transact(|db| {
+            db.execute("INSERT INTO accounts VALUES (?1, '', '', 0, 0)", [last.0])?;
+            db.execute("DELETE FROM accounts WHERE id = ?1", [last.0]).map(drop)
         })
     }
 
     fn update(&self, sql: &str, name: &str, value: impl rusqlite::ToSql) -> Result<(), Error> {
-        match self.database.with(|db| db.execute(sql, (name, value)))? {
-            0 => Err(Error::Invalid(format!("there is no account named {name:?}"))),
-            _ => Ok(()),
-        }
+        let id = self.database.with(|db| names::find(db, name))?;
+        let id = id.ok_or_else(|| Error::Invalid(format!("there is no account named {name:?}")))?;
+        self.database.transact(|db| db.execute(sql, (id.0, value)).map(drop))
     }
 }
 
-/// Keeps new accounts from taking any number up to `last`. After accounts alone were restored from
-/// an older backup, those would come with other players' characters.
-pub(crate) fn reserve_through(database: &Database, last: AccountId) -> Result<(), Error> {
-    const USED: &str = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'accounts'";
-    database.with(|db| {
-        if db.query_one(USED, [], |row| row.get(0).map(AccountId))? < last {
-            tracing::warn!(
-                "{} is older than the world, so some characters have no account",
-                FORMAT.file
-            );
-            // SQLite never hands out a number below one that it has seen.
-            let transaction = db.unchecked_transaction()?;
-            db.execute("INSERT INTO accounts VALUES (?1, '', '', 0, 0)", [last.0])?;
-            db.execute("DELETE FROM accounts WHERE id = ?1", [last.0])?;
-            transaction.commit()?;
-        }
-        Ok(())
-    })
+fn by_id(db: &Connection, id: AccountId) -> rusqlite::Result<Option<(Account, String)>> {
+    db.prepare_cached("SELECT * FROM accounts WHERE id = ?1")?
+        .query_one([id.0], |row| Ok((account(row)?, row.get("password")?)))
+        .optional()
 }
 
 fn account(row: &Row<'_>) -> rusqlite::Result<Account> {
+    // Each hash has a fresh salt.
+    let digest = Blake2s256::digest(row.get::<_, String>("password")?);
     Ok(Account {
         id: AccountId(row.get("id")?),
         name: row.get("name")?,
         is_staff: row.get("staff")?,
         is_banned: row.get("banned")?,
+        password_mark: PasswordMark(std::array::from_fn(|index| digest[index])),
     })
 }
 

@@ -1,3 +1,4 @@
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -9,8 +10,10 @@ use runewire_core::stream::Seed;
 use runewire_core::wire::Secret;
 
 use super::book::{check_field, check_name, hash_failed};
-use super::{AccountBook, AccountId, Accounts, Credentials, Hasher, Ticket, Verdict};
-use crate::Error;
+use super::{
+    Account, AccountBook, AccountId, Accounts, Credentials, Hasher, Revision, Ticket, Verdict,
+};
+use crate::error::Error;
 
 /// One shard's own accounts: the book on disk, and tickets in memory, where keys leave no trace.
 pub(crate) struct LocalAccounts {
@@ -100,12 +103,24 @@ impl Accounts for LocalAccounts {
         credentials: &Credentials,
     ) -> Option<Ticket> {
         let key = key.expose();
-        let (ticket, expected) = lock(&self.tickets).by_key.remove(&key)?;
-        (now < ticket.expires && expected == proof(key, credentials)).then_some(ticket)
+        let (ticket, _) = match lock(&self.tickets).by_key.entry(key) {
+            Entry::Occupied(filed) if filed.get().1 == proof(key, credentials) => filed.remove(),
+            _ => return None,
+        };
+        let found = self.look_up(&[ticket.account.id]);
+        let account =
+            found.inspect_err(|error| tracing::error!(%error, "cannot check a key")).ok()?.pop()?;
+        let is_unchanged = account.password_mark == ticket.account.password_mark;
+        (now < ticket.expires && is_unchanged && !account.is_banned)
+            .then_some(Ticket { account, ..ticket })
     }
 
-    fn banned(&self) -> Result<Vec<AccountId>, Error> {
-        lock(&self.book).banned()
+    fn revision(&self) -> Result<Revision, Error> {
+        lock(&self.book).revision()
+    }
+
+    fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error> {
+        lock(&self.book).look_up(ids)
     }
 }
 
@@ -116,16 +131,15 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::accounts::{Account, FORMAT};
-    use crate::store::Database;
+    use crate::accounts::FORMAT;
+    use crate::database::Database;
 
     #[test]
     fn keys_are_distinct_and_never_look_like_another_opening() {
         let book = AccountBook::new(Database::in_memory(&FORMAT).unwrap());
+        let account = book.add_with(&mut Hasher::token(), "a", "b", false).unwrap();
         let accounts = LocalAccounts::new(book, StdRng::seed_from_u64(1));
         let now = SystemTime::UNIX_EPOCH;
-        let account =
-            Account { id: AccountId(1), name: "a".into(), is_staff: false, is_banned: false };
         let ticket = Ticket { account, version: None, expires: now + Duration::from_secs(1) };
         let credentials = Credentials { name: "a".into(), password: Secret::new("b".into()) };
 

@@ -2,6 +2,7 @@
 
 mod book;
 mod local;
+mod names;
 mod password;
 
 use std::time::SystemTime;
@@ -10,11 +11,11 @@ use runewire_core::ClientVersion;
 use runewire_core::wire::Secret;
 
 pub use book::AccountBook;
-pub(crate) use book::{FORMAT, reserve_through};
+pub(crate) use book::FORMAT;
 pub(crate) use local::LocalAccounts;
 pub(crate) use password::Hasher;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Names an account for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +31,16 @@ pub struct Account {
     pub is_staff: bool,
     /// Whether it is refused at login.
     pub is_banned: bool,
+    pub(crate) password_mark: PasswordMark,
 }
+
+/// Changes whenever an account's password is set, and tells nothing of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PasswordMark([u8; 8]);
+
+/// Changes whenever an operator changes any account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Revision(i64);
 
 /// A name and password, as a client sent them.
 #[derive(Clone, Debug)]
@@ -72,7 +82,8 @@ pub(crate) trait Accounts: Send + Sync {
     /// Files a ticket for whoever returns with these credentials, and gives its key.
     fn issue(&self, now: SystemTime, ticket: Ticket, credentials: &Credentials) -> Secret<u32>;
 
-    /// Spends a key. The ticket comes back only if it is fresh and the credentials are its own.
+    /// Spends a key, if the credentials are its own. The ticket comes back, with the account as it
+    /// is now, unless it has expired or the account has been banned or given a new password.
     fn redeem(
         &self,
         now: SystemTime,
@@ -80,6 +91,9 @@ pub(crate) trait Accounts: Send + Sync {
         credentials: &Credentials,
     ) -> Option<Ticket>;
 
-    /// Every banned account, in order.
-    fn banned(&self) -> Result<Vec<AccountId>, Error>;
+    /// This is asked every few seconds, so its cost must not grow with the number of accounts.
+    fn revision(&self) -> Result<Revision, Error>;
+
+    /// These accounts as they are now.
+    fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error>;
 }

@@ -9,15 +9,12 @@ use std::time::{Duration, SystemTime};
 
 pub use client::Client;
 use runewire_core::Instant;
-use runewire_core::connection::Phase;
 use runewire_core::packet::ServerPacket;
-use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Facet, Point, Serial};
 use runewire_hub::Network;
 
-use crate::accounts::AccountId;
 use crate::event::any::AnyEvent;
 use crate::hooks::Call;
 use crate::shard::State;
@@ -118,27 +115,6 @@ impl Context<'_> {
 
     pub(crate) fn defer(&mut self, call: Call) {
         self.shard.calls.push_back((self.shard.cause, call));
-    }
-
-    /// Closes every connection of these accounts.
-    pub(crate) fn expel(&mut self, banned: &[AccountId]) {
-        for session in self.shard.sessions.iter() {
-            let is_banned = session
-                .account
-                .as_ref()
-                .is_some_and(|account| banned.binary_search(&account.id).is_ok());
-            let Some(connection) = self.network.connection(session.id).filter(|_| is_banned) else {
-                continue;
-            };
-            match connection.phase() {
-                Phase::World => {
-                    self.network.send(session.id, system_message("Your account has been banned."))
-                }
-                _ => self.network.send(session.id, LoginRejected { reason: LoginRefusal::BLOCKED }),
-            }
-            self.network.note_refusal(session.id, "account banned");
-            self.network.close(session.id);
-        }
     }
 }
 

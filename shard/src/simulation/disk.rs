@@ -7,7 +7,8 @@ use runewire_core::wire::Serial;
 
 use super::fault::{Checked, ensure};
 use super::ledger::Ledger;
-use crate::store::{Database, KindOf, WorldStore, schema};
+use crate::database::Database;
+use crate::store::{KindOf, WorldStore, schema};
 use crate::world::Batch;
 use crate::world::audit::Rows;
 use crate::{Error, World, WorldLimits};

@@ -14,8 +14,8 @@ use super::fault::{Check, Checked, Fault};
 use super::ledger::{Ledger, Wealth};
 use crate::accounts::{self, Hasher, LocalAccounts};
 use crate::builder::Surroundings;
+use crate::database::Database;
 use crate::event::{Created, Started};
-use crate::store::Database;
 use crate::worker::Threading;
 use crate::{AccountBook, City, Config, Order, Place, Rules, Shard};
 

@@ -24,7 +24,7 @@ pub(super) fn load(db: &Connection, kind_of: KindOf<'_>) -> Result<Saved> {
 }
 
 /// The newest account that has a character.
-pub(super) fn last_owner(db: &Connection) -> Result<AccountId> {
+pub(crate) fn last_owner(db: &Connection) -> Result<AccountId> {
     db.query_one("SELECT coalesce(max(account), 0) FROM mobiles", [], |row| {
         row.get(0).map(AccountId)
     })

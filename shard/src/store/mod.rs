@@ -1,7 +1,5 @@
 //! SQLite. The world lives in memory, and its changes leave in batches on a worker thread.
 
-mod database;
-mod folder;
 mod load;
 mod save;
 mod saver;
@@ -9,13 +7,12 @@ pub(crate) mod schema;
 
 use std::sync::Arc;
 
-pub(crate) use database::{Database, Format};
-pub(crate) use folder::DataFolder;
-pub use folder::back_up;
+pub(crate) use load::last_owner;
 use runewire_core::wire::Graphic;
 pub use saver::SaveStatus;
 pub(crate) use saver::Saver;
 
+use crate::database::Database;
 use crate::world::Batch;
 use crate::{Error, Kind, World, WorldLimits};
 

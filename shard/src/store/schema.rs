@@ -1,6 +1,6 @@
 //! The format of the world's database.
 
-use super::Format;
+use crate::database::Format;
 
 pub(crate) const FORMAT: Format = Format {
     file: "world.db",

@@ -1,9 +1,21 @@
+//! SQLite files, whatever they hold: checking, migrating and copying them.
+
+mod copy;
+mod folder;
+mod log;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
-use crate::Error;
+pub(crate) use copy::{PartialCopy, sync_folder};
+pub(crate) use folder::DataFolder;
+
+use crate::error::Error;
 
 /// How long to wait for another process, such as `runewire account`, to finish a write.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -28,11 +40,18 @@ impl Format {
 pub(crate) struct Database {
     connection: Connection,
     path: PathBuf,
+    has_log: bool,
 }
 
 impl Database {
     /// Opens a file for reading only, having checked that it is sound and not too new.
-    pub(super) fn inspect(path: &Path, format: &Format) -> Result<Self, Error> {
+    fn inspect(path: &Path, format: &Format) -> Result<Self, Error> {
+        let length = fs::metadata(path).map_err(Error::file(path))?.len();
+        // SQLite would delete the log of an empty file.
+        if length == 0 {
+            return Err(Error::damaged(path, "it is empty"));
+        }
+        let log = log::read_own(path)?;
         let database = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let found = database.with(version)?;
         let application_id: i32 = database.pragma("application_id")?;
@@ -42,6 +61,11 @@ impl Database {
         if found > format.version() {
             return Err(Error::Newer { path: path.into(), found, supported: format.version() });
         }
+        // SQLite pads a short page with zeros. A full disk may leave one, but then it is in the log.
+        let page = u64::from(database.pragma::<u32>("page_size")?);
+        if length % page != 0 && !log.holds_page(length.div_ceil(page)) {
+            return Err(Error::damaged(path, "it is cut short"));
+        }
         match database.pragma::<String>("quick_check")?.as_str() {
             "ok" => Ok(database),
             fault => Err(Error::damaged(path, fault.lines().last().unwrap_or(fault))),
@@ -49,25 +73,33 @@ impl Database {
     }
 
     /// Opens or creates a file for writing, and brings it to the current format.
-    pub(super) fn open(path: &Path, format: &Format) -> Result<Self, Error> {
+    fn open(path: &Path, format: &Format) -> Result<Self, Error> {
         let mut database = Self::connect(path, OpenFlags::default())?;
-        database
-            .with(|db| db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"))?;
+        // Without `fullfsync`, macOS leaves a commit in the drive's cache.
+        database.with(|db| db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"))?;
+        let found = database.with(version)?;
+        if (1..format.version()).contains(&found) {
+            database.copy_to(&with_suffix(path, &format!(".format-{found}")))?.finish()?;
+        }
+        database.with(log::enable)?;
+        database.has_log = true;
         database.migrate(format)?;
         Ok(database)
     }
 
     pub(crate) fn in_memory(format: &Format) -> Result<Self, Error> {
-        Self::open(Path::new(":memory:"), format)
+        let database = Self::connect(Path::new(":memory:"), OpenFlags::default())?;
+        database.migrate(format)?;
+        Ok(database)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         let connection = Connection::open_with_flags(path, flags).map_err(Error::file(path))?;
         connection.busy_timeout(PATIENCE).map_err(Error::file(path))?;
-        Ok(Self { connection, path: path.into() })
+        Ok(Self { connection, path: path.into(), has_log: false })
     }
 
-    fn migrate(&mut self, format: &Format) -> Result<(), Error> {
+    fn migrate(&self, format: &Format) -> Result<(), Error> {
         if self.with(version)? == format.version() {
             return Ok(());
         }
@@ -80,10 +112,11 @@ impl Database {
         })
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
+    /// For reading. Writes go through [`Self::transact`], which ties the log to its file.
     pub(crate) fn with<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
@@ -92,26 +125,35 @@ impl Database {
     }
 
     /// Does all of `work` or none of it.
-    pub(super) fn transact(
-        &mut self,
-        work: impl FnOnce(&Transaction<'_>) -> rusqlite::Result<()>,
-    ) -> Result<(), Error> {
-        let attempt = || {
-            let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            work(&transaction)?;
-            transaction.commit()
-        };
-        attempt().map_err(|error| blame(&self.path, error))
+    pub(crate) fn transact<T>(
+        &self,
+        work: impl FnOnce(&Transaction<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        self.with(|db| {
+            let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+            let is_first_stamp = self.has_log && log::stamp(db)?;
+            let result = work(&transaction)?;
+            transaction.commit()?;
+            if is_first_stamp {
+                log::empty_into_file(db);
+            }
+            Ok(result)
+        })
     }
 
-    fn pragma<T: rusqlite::types::FromSql>(&self, name: &str) -> Result<T, Error> {
+    pub(crate) fn pragma<T: rusqlite::types::FromSql>(&self, name: &str) -> Result<T, Error> {
         self.with(|db| db.pragma_query_value(None, name, |row| row.get(0)))
     }
 }
 
 fn version(db: &Connection) -> rusqlite::Result<u32> {
     db.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
 }
 
 fn blame(path: &Path, error: rusqlite::Error) -> Error {

@@ -1,0 +1,26 @@
+//! `runewire restore`: puts a backup in place of a stopped shard's data.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::settings::DataArgs;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  runewire restore backups/monday --data /var/lib/runewire")]
+pub(crate) struct Args {
+    /// A folder that `runewire backup` made
+    #[arg(value_name = "FROM")]
+    from: PathBuf,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+pub(crate) fn run(Args { from, data }: Args) -> anyhow::Result<ExitCode> {
+    let data = data.settings()?.server.data;
+    let kept = runewire_shard::restore(&from, &data)?;
+    println!("Restored {} from {}.", data.display(), from.display());
+    if let Some(kept) = kept {
+        println!("What it replaced is in {}.", kept.display());
+    }
+    Ok(ExitCode::SUCCESS)
+}
