@@ -26,6 +26,8 @@ pub(crate) struct Client {
     pub(crate) speech_debt: Debt,
     pub(crate) outbox: BytesMut,
     pub(crate) flush: Flush,
+    /// Until when a timer's packet would follow an earlier write closely, and so should gather.
+    pub(crate) busy_until: Instant,
     /// When a sweep first found bytes waiting, if none have been taken since.
     pub(crate) stalled_since: Option<Instant>,
 }
@@ -72,6 +74,7 @@ impl Client {
             speech_debt: Debt::default(),
             outbox: BytesMut::new(),
             flush: Flush::Idle,
+            busy_until: Instant::START,
             stalled_since: None,
         }
     }

@@ -45,8 +45,19 @@ impl Schedule {
         if client.flush == Flush::Idle {
             let due = end_of_gathering(now);
             client.flush = Flush::GatheringUntil(due);
+            client.busy_until = due + GATHER;
             self.gathering.push_back((due, client.id));
         }
+    }
+
+    /// A lone timer is on time, and those that follow it closely share a write.
+    #[inline]
+    pub(crate) fn flush_for_timer(&mut self, now: Instant, client: &mut Client) {
+        if now < client.busy_until {
+            return self.flush_soon(now, client);
+        }
+        client.busy_until = now + GATHER;
+        self.flush_now(client);
     }
 
     pub(crate) fn announce(&mut self, output: Output) {

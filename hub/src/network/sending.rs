@@ -58,8 +58,8 @@ impl Network {
     /// Sends a packet to one connection.
     ///
     /// Replies to the connection being handled go out at once, as does anything for a client that
-    /// is logging in. What another client, a timer or a worker's result causes gathers for at most
-    /// 25 ms, so that one write carries many packets.
+    /// is logging in. What another client causes gathers for at most 25 ms, so that one write
+    /// carries many packets. So does what timers and workers send, after the first of a run.
     ///
     /// A packet is never skipped: if it cannot be written or has no room, the connection ends.
     pub fn send<'a>(&mut self, id: ConnectionId, packet: impl Into<ServerPacket<'a>>) {
@@ -172,6 +172,8 @@ impl Network {
             }
             if is_urgent || start >= ENOUGH_TO_WRITE {
                 self.schedule.flush_now(client);
+            } else if cause == Cause::Game {
+                self.schedule.flush_for_timer(now, client);
             } else {
                 self.schedule.flush_soon(now, client);
             }

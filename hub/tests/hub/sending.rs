@@ -34,21 +34,23 @@ fn rig() -> Rig<Hub<Ticker>> {
 }
 
 #[test]
-fn what_timers_send_gathers_into_one_write() {
+fn what_timers_send_gathers_after_the_first_packet() {
     let mut rig = rig();
     let mut ada = rig.join();
     rig.service.parts().0.left = 20;
-    rig.pass(25 * MILLISECOND);
-    assert_eq!((rig.opcodes(&mut ada).len(), rig.socket(ada.id).writes), (20, 1));
+    rig.settle();
+    assert_eq!(rig.opcodes(&mut ada).len(), 1);
+    rig.pass(26 * MILLISECOND);
+    assert_eq!((rig.opcodes(&mut ada).len(), rig.socket(ada.id).writes), (19, 2));
 }
 
 #[test]
 fn a_workers_answer_to_a_login_goes_at_once() {
     let mut rig = rig();
     let id = rig.open([127, 0, 0, 1]).unwrap();
-    rig.service.parts().0.left = 1;
-    rig.settle();
-    assert_eq!(rig.socket(id).unread, [0x73, 0]);
+    rig.service.parts().0.left = 2;
+    rig.pass(MILLISECOND);
+    assert_eq!(rig.socket(id).unread, [0x73, 0, 0x73, 0]);
 }
 
 #[test]
