@@ -53,3 +53,19 @@ impl Sub for Instant {
         Duration::from_micros(self.micros.saturating_sub(earlier.micros))
     }
 }
+
+/// A duration in four bytes, rounded up to a millisecond. Past 49 days it is for ever.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Millis(u32);
+
+impl Millis {
+    pub(crate) fn get(self) -> Duration {
+        if self.0 == u32::MAX { Duration::MAX } else { Duration::from_millis(self.0.into()) }
+    }
+}
+
+impl From<Duration> for Millis {
+    fn from(duration: Duration) -> Self {
+        Self(u32::try_from(micros(duration).div_ceil(1000)).unwrap_or(u32::MAX))
+    }
+}

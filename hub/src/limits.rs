@@ -17,7 +17,9 @@ pub struct Limits {
     pub exempt_loopback: bool,
     /// Time from connecting to sending a whole login packet.
     pub login_seconds: NonZeroU32,
-    /// Silence on the shard and character screens, where a client pings once a minute.
+    /// Silence on the shard list, where a client sends nothing until its player chooses.
+    pub shard_list_seconds: NonZeroU32,
+    /// Silence on the character screens, where a client pings once a minute.
     pub lobby_idle_seconds: NonZeroU32,
     /// Silence in the world.
     pub world_idle_seconds: NonZeroU32,
@@ -51,6 +53,7 @@ impl Default for Limits {
             per_address: positive(16),
             exempt_loopback: true,
             login_seconds: seconds(core.login_timeout),
+            shard_list_seconds: seconds(core.shard_list_timeout),
             lobby_idle_seconds: seconds(core.lobby_idle_timeout),
             world_idle_seconds: seconds(core.world_idle_timeout),
             stall_seconds: positive(30),
@@ -69,6 +72,7 @@ impl Limits {
     pub(crate) fn for_connection(&self) -> connection::Config {
         let mut config = connection::Config::default();
         config.login_timeout = seconds(self.login_seconds);
+        config.shard_list_timeout = seconds(self.shard_list_seconds);
         config.lobby_idle_timeout = seconds(self.lobby_idle_seconds);
         config.world_idle_timeout = seconds(self.world_idle_seconds);
         config.legal_speed = self.legal_speed;

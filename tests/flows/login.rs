@@ -1,6 +1,8 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
+use runewire_core::Capabilities;
+use runewire_core::packet::freeshard::CompactStatus;
 use runewire_core::packet::item::DoubleClick;
 use runewire_core::packet::login::{Disconnect, LoginRefusal, LogoutRequest, Ping, ServerSelect};
 use runewire_core::packet::system::HardwareInfo;
@@ -22,7 +24,7 @@ pub(crate) fn a_new_account_reaches_an_empty_character_list() {
     assert_eq!((shard.name, shard.address), ("Testland".into(), Ipv4Addr::LOCALHOST));
 
     client.send(ServerSelect { index: shard.index });
-    let redirect = one!(client.until_closed(), ServerRedirect);
+    let redirect = one!(client.until(0x8C), ServerRedirect);
     assert_eq!((redirect.address, redirect.port), (Ipv4Addr::LOCALHOST, 2593));
 
     let heard = Visitor::named("ada").present(&realm, redirect.key).until(0xA9);
@@ -162,4 +164,22 @@ pub(crate) fn packets_with_no_listener_and_malformed_ones_cost_nothing() {
     ada.send_frame(&[0xAD, 0, 4, 0]);
     assert_eq!(ada.sync().opcodes(), []);
     assert_eq!(realm.refusals("malformed packet"), 1);
+}
+
+#[test]
+pub(crate) fn both_status_polls_are_answered_with_or_without_a_seed() {
+    let realm = Realm::new();
+    let _ada = realm.join("Ada");
+    for seed in [&[0x7F, 0, 0, 1][..], &[]] {
+        let poll = |query| {
+            let mut wire = realm.dial();
+            wire.write(&[seed, &[0xF1, 0, 4, query]].concat());
+            let answer = wire.read();
+            assert_eq!(wire.read(), []);
+            answer
+        };
+        assert!(poll(0xFF).starts_with(b"Runewire, Name=Runewire"));
+        let status = CompactStatus::try_parse(&poll(0xFE), Capabilities::MODERN).unwrap();
+        assert_eq!((status.clients, status.mobiles), (1, 1));
+    }
 }

@@ -78,6 +78,9 @@ pub enum Refusal {
     /// A chat action came while the chat window was closed.
     #[error("the chat window is not open")]
     ChatClosed,
+    /// A harmless world packet came before the world.
+    #[error("packet {0} came before the world")]
+    Early(Opcode),
 }
 
 impl Refusal {
@@ -91,6 +94,7 @@ impl Refusal {
             Self::Unasked(_) => "unasked reply",
             Self::TooLong(_) => "text too long",
             Self::ChatClosed => "chat not open",
+            Self::Early(_) => "packet before the world",
         }
     }
 
@@ -98,7 +102,10 @@ impl Refusal {
     pub const fn is_routine(&self) -> bool {
         matches!(
             self,
-            Self::StaleStep { .. } | Self::NotHeld { .. } | Self::Unasked(TargetReply::OPCODE)
+            Self::Early(_)
+                | Self::StaleStep { .. }
+                | Self::NotHeld { .. }
+                | Self::Unasked(TargetReply::OPCODE)
         )
     }
 }

@@ -1,13 +1,15 @@
 //! The order of the login, over both connections.
 
 use core::fmt::Write;
+use core::time::Duration;
 
 use super::sending::Notice;
 use super::{Connection, Fatal, Verdict, accept};
 use crate::packet::creation::NewCharacter;
+use crate::packet::freeshard::Query;
 use crate::packet::{ClientPacket, Opcode};
 use crate::stream::is_welcome_any_time;
-use crate::wire::Text;
+use crate::wire::{Secret, Text};
 use crate::{ClientVersion, intent};
 
 /// Where a connection stands. It reads nothing while the game owes it an answer.
@@ -34,6 +36,8 @@ pub enum Phase {
     World,
     /// A redirect or a refusal has been sent, and only the close remains.
     Finished,
+    /// A redirect has been sent, and the client may follow it on this same connection.
+    Redirected,
 }
 
 impl Phase {
@@ -51,6 +55,8 @@ impl Phase {
     pub(super) fn admit(self, opcode: Opcode) -> Result<(), Fatal> {
         let proper_phase = match opcode.0 {
             any if is_welcome_any_time(any) => self,
+            early if self.ignores(early) => self,
+            0x91 if self == Self::Redirected => self,
             0x80 | 0x91 => Self::Opening,
             0xA0 => Self::ShardList,
             0x00 | 0x5D | 0x83 | 0x8D | 0xF8 => Self::CharacterList,
@@ -58,6 +64,13 @@ impl Phase {
             _ => Self::World,
         };
         if self == proper_phase { Ok(()) } else { Err(Fatal::OutOfPhase { opcode, phase: self }) }
+    }
+
+    /// Whether this is a world packet that does no harm by coming early: a setting, a macro, or a
+    /// reply to a window or an assistant's handshake.
+    pub(super) const fn ignores(self, opcode: u8) -> bool {
+        matches!(self, Self::ShardList | Self::CharacterList | Self::AwaitingVersion)
+            && matches!(opcode, 0xB1 | 0xBF | 0xC8 | 0xEC | 0xED | 0xF0 | 0xFB)
     }
 
     pub(super) const fn after(self, sent: Notice) -> Self {
@@ -74,6 +87,20 @@ impl Phase {
 }
 
 impl Connection {
+    /// The longest that [`expect_game_login`](Self::expect_game_login) waits. A client that keeps
+    /// its connection answers a redirect at once.
+    pub const REDIRECT_TIMEOUT: Duration = Duration::from_secs(3);
+
+    /// Call this after sending a redirect with `key`, in place of closing. Orion, Razor and some
+    /// stock clients then send their game login on this connection. The others close it, or meet
+    /// the [`deadline`](Self::deadline).
+    pub fn expect_game_login(&mut self, key: Secret<u32>) {
+        if self.phase == Phase::Finished && !self.layout().is_compressed {
+            self.phase = Phase::Redirected;
+            self.stream.expect_game_login(key);
+        }
+    }
+
     /// The packets that belong before the world, which [`Phase::admit`] has let through.
     pub(super) fn receive_login<'b>(&mut self, packet: &ClientPacket<'b>) -> Verdict<'b> {
         let (next, verdict) = match *packet {
@@ -104,6 +131,13 @@ impl Connection {
             ClientPacket::CreateCharacterEnhanced(create) => {
                 (Phase::Preparing, self.create(create.character()))
             }
+            ClientPacket::ShardQuery(poll) if self.phase == Phase::Opening => {
+                return match poll.query {
+                    Query::Status => accept(intent::PollStatus {}),
+                    Query::CompactStatus => accept(intent::PollCompactStatus {}),
+                    _ => Ok(None),
+                };
+            }
             _ => return Ok(None),
         };
         self.phase = next;
@@ -119,8 +153,7 @@ impl Connection {
         if self.phase == Phase::AwaitingVersion {
             self.phase = Phase::Preparing;
         }
-        let version =
-            self.version().or_else(|| parse_version(stated)).unwrap_or(self.config.assumed_version);
+        let version = self.version().or_else(|| parse_version(stated)).unwrap_or(self.version);
         self.set_version(version);
         accept(intent::StateVersion { version })
     }

@@ -16,6 +16,7 @@
 mod chat;
 mod client;
 mod commands;
+mod deadlines;
 mod errors;
 mod items;
 mod login;
@@ -45,7 +46,9 @@ use crate::{ClientVersion, Instant};
 pub struct Config {
     /// Time from connecting to sending a whole login packet, and to answer a version request.
     pub login_timeout: Duration,
-    /// Silence on the shard and character screens, where a client pings once a minute.
+    /// Silence on the shard list, where a client sends nothing until its player chooses.
+    pub shard_list_timeout: Duration,
+    /// Silence on the character screens, where a client pings once a minute.
     pub lobby_idle_timeout: Duration,
     /// Silence in the world.
     pub world_idle_timeout: Duration,
@@ -61,6 +64,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             login_timeout: Duration::from_secs(10),
+            shard_list_timeout: Duration::from_secs(1800),
             lobby_idle_timeout: Duration::from_secs(300),
             world_idle_timeout: Duration::from_secs(180),
             legal_speed: true,

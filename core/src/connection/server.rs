@@ -1,12 +1,13 @@
 //! The server's end.
 
 use super::chat::ChatWindow;
+use super::deadlines::Timeouts;
 use super::items::Hand;
 use super::movement::Movement;
 use super::replies::Expected;
 use super::sending::Notice;
 use super::{
-    Config, Encoded, Event, Fatal, Layout, Phase, Received, SendError, Verdict, accept, commands,
+    Config, Encoded, Event, Fatal, Layout, Phase, Received, Refusal, SendError, Verdict, commands,
     speech,
 };
 use crate::packet::extended::{ClientCommand, ClientExtended};
@@ -17,9 +18,7 @@ use crate::packet::{ClientPacket, ErrorKind, Opcode, ServerPacket};
 use crate::stream::cipher::Md5Cipher;
 use crate::stream::{ClientStream, Encryption, Framer, Piece, StreamError};
 use crate::wire::{Direction, Serial};
-use crate::{Capabilities, ClientVersion, Instant, intent};
-
-const STATUS_POLL: [u8; 4] = [0xF1, 0, 4, 0xFF];
+use crate::{Capabilities, ClientVersion, Instant};
 
 /// The server's end of one connection. It advances on what it receives and on what it sends.
 ///
@@ -30,14 +29,17 @@ const STATUS_POLL: [u8; 4] = [0xF1, 0, 4, 0xFF];
 /// 4. On a [`Fatal`], send the [`farewell`](Self::farewell) and close.
 #[derive(Clone, Debug)]
 pub struct Connection {
-    pub(super) config: Config,
+    pub(super) timeouts: Timeouts,
+    legal_speed: bool,
     pub(super) phase: Phase,
-    version: Option<ClientVersion>,
-    stream: ClientStream,
+    /// The assumed one, until `is_version_known`.
+    pub(super) version: ClientVersion,
+    is_version_known: bool,
+    pub(super) stream: ClientStream,
     is_compressed: bool,
     cipher: Option<Md5Cipher>,
     /// When the wait that the deadline measures began.
-    waiting_since: Instant,
+    pub(super) waiting_since: Instant,
     movement: Movement,
     hand: Hand,
     chat: ChatWindow,
@@ -56,9 +58,11 @@ impl Connection {
         let framer =
             Framer::new(config.assumed_version.capabilities()).with_private(config.private_opcodes);
         Self {
-            config,
+            timeouts: Timeouts::of(&config),
+            legal_speed: config.legal_speed,
             phase: Phase::Opening,
-            version: None,
+            version: config.assumed_version,
+            is_version_known: false,
             stream: ClientStream::new(framer),
             is_compressed: false,
             cipher: None,
@@ -77,12 +81,12 @@ impl Connection {
 
     /// The client's version, once it is known.
     pub const fn version(&self) -> Option<ClientVersion> {
-        self.version
+        if self.is_version_known { Some(self.version) } else { None }
     }
 
     /// Sets the version. A game connection states none, so carry it over with the redirect key.
     pub const fn set_version(&mut self, version: ClientVersion) {
-        self.version = Some(version);
+        (self.version, self.is_version_known) = (version, true);
         self.stream.set_capabilities(version.capabilities());
     }
 
@@ -121,7 +125,7 @@ impl Connection {
             // Checked before the frame is whole, so that nobody is waited for in vain.
             self.admit(opcode)?;
             if opcode == MoveRequest::OPCODE
-                && self.config.legal_speed
+                && self.legal_speed
                 && let Some(direction) = next.map(Direction)
                 && let until @ Some(_) = self.movement.early_until(now, direction)
             {
@@ -136,7 +140,9 @@ impl Connection {
         let bytes = &input[..length];
         let event = match seed {
             Some(seed) => {
-                self.version = seed.version().or(self.version);
+                if let Some(version) = seed.version() {
+                    self.set_version(version);
+                }
                 Event::Seed(seed)
             }
             None => self.receive_frame(now, bytes)?,
@@ -171,27 +177,12 @@ impl Connection {
         self.sent(now, packet.notice, copy);
     }
 
-    /// When the client will have kept the server waiting for too long, if it is the client's turn.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.patience().map(|(timeout, _)| self.waiting_since + timeout)
-    }
-
-    /// Fails if the [`deadline`](Self::deadline) has come.
-    pub fn check_deadline(&self, now: Instant) -> Result<(), Fatal> {
-        match self.patience() {
-            Some((timeout, fatal)) if now >= self.waiting_since + timeout => {
-                Err(self.diagnose(fatal))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// What to send before closing. A client that is logging in does not notice a bare close.
     pub fn farewell(&self) -> Option<ServerPacket<'static>> {
         let is_logging_in = match self.phase {
             // After a bare seed there is no telling whether the reply must be compressed.
             Phase::Opening => self.stream.seed().is_some_and(|seed| seed.version().is_some()),
-            Phase::World | Phase::Finished => false,
+            Phase::World | Phase::Finished | Phase::Redirected => false,
             _ => true,
         };
         is_logging_in
@@ -204,25 +195,8 @@ impl Connection {
         self.cipher = seed.map(|seed| Md5Cipher::new(seed.value()));
     }
 
-    fn patience(&self) -> Option<(core::time::Duration, Fatal)> {
-        match self.phase {
-            Phase::Opening | Phase::AwaitingVersion | Phase::Finished => {
-                Some((self.config.login_timeout, Fatal::LoginTimeout))
-            }
-            Phase::ShardList | Phase::CharacterList => {
-                Some((self.config.lobby_idle_timeout, Fatal::Idle))
-            }
-            Phase::World => Some((self.config.world_idle_timeout, Fatal::Idle)),
-            _ => None,
-        }
-    }
-
-    fn is_private(&self, opcode: Opcode) -> bool {
-        self.config.private_opcodes.iter().any(|(private, _)| *private == opcode)
-    }
-
     fn admit(&self, opcode: Opcode) -> Result<(), Fatal> {
-        if self.is_private(opcode) {
+        if self.stream.is_private(opcode) {
             return Ok(());
         }
         self.phase.admit(opcode).map_err(|fatal| self.diagnose(fatal))
@@ -230,7 +204,7 @@ impl Connection {
 
     /// A login under unknown keys may begin like a packet in clear, and go wrong only later.
     #[cold]
-    fn diagnose(&self, symptom: impl Into<Fatal>) -> Fatal {
+    pub(super) fn diagnose(&self, symptom: impl Into<Fatal>) -> Fatal {
         match self.phase {
             Phase::Opening if self.stream.looks_encrypted() => StreamError::Unreadable.into(),
             _ => symptom.into(),
@@ -241,11 +215,14 @@ impl Connection {
         let opcode = Opcode(frame[0]);
         self.admit(opcode)?;
         // Chatter does not extend the time to log in.
-        if !matches!(self.phase, Phase::Opening | Phase::AwaitingVersion) {
+        if !matches!(self.phase, Phase::Opening | Phase::AwaitingVersion | Phase::Redirected) {
             self.waiting_since = now;
         }
-        if self.is_private(opcode) {
+        if self.stream.is_private(opcode) {
             return Ok(Event::Untyped);
+        }
+        if self.phase.ignores(opcode.0) {
+            return Ok(Event::Refused(Refusal::Early(opcode)));
         }
         Ok(match ClientPacket::try_parse(frame, self.capabilities()) {
             Ok(packet) => match self.interpret(now, &packet, frame) {
@@ -266,9 +243,6 @@ impl Connection {
         match *packet {
             ClientPacket::MoveRequest(request) => self.movement.receive(now, request),
             ClientPacket::VersionReply(reply) => self.receive_version(reply.version),
-            _ if self.phase == Phase::Opening && frame == STATUS_POLL => {
-                accept(intent::PollStatus {})
-            }
             _ if self.phase != Phase::World => self.receive_login(packet),
             ClientPacket::UnicodeSpeech(speech) => speech::receive(UnicodeSpeech::OPCODE, speech),
             ClientPacket::AsciiSpeech(speech) => speech::receive_ascii(speech),

@@ -12,7 +12,8 @@ intents! {
         pub password: Secret<Text<'a>>,
     }
 
-    /// Chooses a shard. Answer with a redirect or a login rejection, and close.
+    /// Chooses a shard. Answer with a redirect or a login rejection. Then close, or call
+    /// [`expect_game_login`](crate::connection::Connection::expect_game_login).
     pub struct SelectShard {
         /// Its index in the list that was sent.
         pub index: u16,
@@ -56,4 +57,8 @@ intents! {
 
     /// A shard list's web site asks for a line of text about the shard.
     pub struct PollStatus {}
+
+    /// The same for its numbers alone. Answer with a
+    /// [`CompactStatus`](crate::packet::freeshard::CompactStatus), and close.
+    pub struct PollCompactStatus {}
 }

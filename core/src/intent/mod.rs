@@ -97,6 +97,7 @@ macro_rules! any_lifetime {
 intent_enum! {
     login: {
         LogIn<'a>, SelectShard, JoinGame<'a>, Create<'a>, Play, Delete, StateVersion, PollStatus,
+        PollCompactStatus,
     }
     world: {
         Step, Resync, SetViewRange, SetWarMode, Speak<'a>, JoinChat<'a>, Chat<'a>,

@@ -43,6 +43,11 @@ impl LoginKeys {
             ^ c7 << 18;
         Self(first ^ bb ^ 0x2C13_A5FD, second ^ bb ^ 0xA31D_527F)
     }
+
+    /// What a stock client seeds its game cipher with, given the key of a redirect.
+    pub(super) const fn game_seed(self, key: u32) -> u32 {
+        (self.0 ^ self.1).swap_bytes() ^ key
+    }
 }
 
 /// The cipher on what a client sends over the login connection.
@@ -50,7 +55,7 @@ impl LoginKeys {
 pub struct LoginCipher {
     low: u32,
     high: u32,
-    keys: LoginKeys,
+    pub(super) keys: LoginKeys,
 }
 
 impl LoginCipher {

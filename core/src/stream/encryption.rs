@@ -52,6 +52,10 @@ impl Upstream {
         }
     }
 
+    pub(super) const fn login_keys(&self) -> Option<LoginKeys> {
+        if let Cipher::Login(cipher) = &self.0 { Some(cipher.keys) } else { None }
+    }
+
     /// Up to `N` of the next bytes, decrypted without moving on, and how many there are.
     #[inline]
     pub(super) fn peek<const N: usize>(&self, bytes: &[u8]) -> ([u8; N], usize) {
@@ -75,6 +79,7 @@ struct Opening {
 
 const ACCOUNT_LOGIN: Opening = Opening { opcode: 0x80, length: 62, name_at: 1 };
 const GAME_LOGIN: Opening = Opening { opcode: 0x91, length: 65, name_at: 5 };
+pub(super) const GAME_LOGIN_LENGTH: usize = GAME_LOGIN.length;
 const FIELD: usize = 30;
 const STATUS_POLL: [u8; 3] = [0xF1, 0, 4];
 

@@ -53,6 +53,9 @@ impl Framer {
             (Some(Length::Fixed(length)), _) => Ok(Some(length.into())),
             (Some(Length::Variable), &[_, high, low, ..]) => {
                 match u16::from_be_bytes([high, low]).into() {
+                    // The new movement's request for the time has no length, but a clock that
+                    // begins with zeros.
+                    0 if from == Side::Client && opcode == Opcode(0xF1) => Ok(Some(9)),
                     ..Self::HEADER => Err(StreamError::BadLength(opcode)),
                     length => Ok(Some(length)),
                 }

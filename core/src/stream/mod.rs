@@ -21,6 +21,7 @@ mod client;
 mod encryption;
 mod framing;
 pub mod huffman;
+mod relogin;
 mod seed;
 mod server;
 

@@ -28,12 +28,32 @@ impl Seed {
     }
 
     /// Whether a redirect key can come back as a bare seed without being mistaken for something
-    /// else: a 0xEF packet, a refused seed, a WebSocket request or a PROXY header.
+    /// else: a packet that may come first, a refused seed, a WebSocket request or a PROXY header.
     pub const fn is_usable_key(key: u32) -> bool {
         !matches!(
             &key.to_be_bytes(),
-            [0xEF, ..] | [0, 0, 0, 0] | [0xFF, 0xFF, 0xFF, 0xFF] | b"GET " | b"\r\n\r\n"
+            [0xEF, ..]
+                | [0xF1, 0, 4, _]
+                | [0x91, 0x91, 0x91, 0x91]
+                | b"\xA4CUO"
+                | [0, 0, 0, 0]
+                | [0xFF, 0xFF, 0xFF, 0xFF]
+                | b"GET "
+                | b"\r\n\r\n"
+                | b"PROX"
         )
+    }
+
+    /// Whether `bytes` begin a packet that may come before any seed, or `None` if it is too soon to
+    /// say. There are two: a status poll, and the 0xA4 in which a web gateway names its player.
+    pub(super) fn is_preceded(bytes: &[u8]) -> Option<bool> {
+        const GATEWAY: &[u8] = b"\xA4CUOWEB";
+        match bytes {
+            [0xF1, 0, 4, 0xFE | 0xFF, ..] => Some(true),
+            _ if bytes.starts_with(GATEWAY) => Some(true),
+            _ if GATEWAY.starts_with(bytes) => None,
+            _ => Some(false),
+        }
     }
 
     /// The seed at the start of `bytes` and its length, once all of it is there.

@@ -40,7 +40,7 @@ fn the_clock_stops_while_the_game_owes_an_answer() {
     link.wait(3_600_000);
     assert_eq!((link.server.deadline(), link.server.check_deadline(link.now)), (None, Ok(())));
     link.tell(ServerList::default());
-    assert_ends_in(&link, 300, Fatal::Idle);
+    assert_ends_in(&link, 1800, Fatal::Idle);
 }
 
 #[test]

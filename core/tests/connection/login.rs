@@ -1,5 +1,5 @@
 use runewire_core::ClientVersion;
-use runewire_core::connection::{ClientConnection, Config, Event, Fatal, Phase, Received};
+use runewire_core::connection::{ClientConnection, Config, Event, Fatal, Phase, Received, Refusal};
 use runewire_core::intent::Intent;
 use runewire_core::packet::character::{
     CharacterListUpdate, DeleteCharacter, PlayCharacter, PopupMessage,
@@ -129,4 +129,30 @@ fn a_private_opcode_is_welcome_in_any_phase_and_a_strange_one_in_none() {
     let mut link = Link::in_world();
     link.post_frame(&FRAME);
     assert_eq!(link.receive(), Err(StreamError::UnknownOpcode(Opcode(0xFE)).into()));
+}
+
+#[test]
+fn a_harmless_packet_before_the_world_is_ignored() {
+    let mut link = Link::game(Config::default()).at_character_list();
+    for frame in [&[0xFB, 0][..], &[0xC8, 24], &[0xF0, 0, 4, 0xFF], b"\xBF\0\x09\0\x0BENU\0"] {
+        link.post_frame(frame);
+        let refusal = link.verdict().unwrap_err();
+        assert!(refusal == Refusal::Early(Opcode(frame[0])) && refusal.is_routine());
+    }
+    assert_eq!(link.entered().server.phase(), Phase::World);
+}
+
+#[test]
+fn a_gateway_may_name_its_player_before_the_seed() {
+    let mut link = Link::game(Config::default());
+    link.wire = b"\xA4CUOWEB".to_vec();
+    link.wire.resize(149, 0);
+    link.post(game_login(KEY));
+    let whole = link.clone().transcript([]);
+    assert!(whole[0].starts_with("[A4, ") && whole[2].contains("JoinGame"), "{whole:?}");
+    assert_eq!(link.transcript(std::iter::repeat(1)), whole);
+
+    // A seed that only begins alike is a seed.
+    let mut link = Link::new(ClientConnection::login("5.0.2b".parse().unwrap(), 0xA443_554F));
+    assert!(matches!(link.ask(account_login()), Ok(Intent::LogIn(_))));
 }

@@ -5,6 +5,7 @@ mod deadlines;
 mod link;
 mod login;
 mod play;
+mod relogin;
 mod sending;
 mod splits;
 mod walking;

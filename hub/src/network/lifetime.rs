@@ -1,6 +1,6 @@
 //! How connections begin and end.
 
-use runewire_core::connection::{Connection, Fatal};
+use runewire_core::connection::{Connection, Fatal, Phase};
 use runewire_core::service::{ConnectionId, Output, Peer};
 
 use super::{Client, Life, Network};
@@ -42,6 +42,11 @@ impl Network {
 
     /// Ends a connection that broke the protocol, telling it so if it is still logging in.
     pub(crate) fn fail(&mut self, id: ConnectionId, fatal: Fatal) {
+        let phase = self.connection(id).map(Connection::phase);
+        if (phase, fatal) == (Some(Phase::Redirected), Fatal::LoginTimeout) {
+            // It has followed the redirect on another connection, which is no fault.
+            return self.close(id);
+        }
         self.explain_refusal(id, fatal.reason(), Some(&fatal));
         let has_farewell = self.connection(id).and_then(Connection::farewell).is_some();
         if fatal == Fatal::LoginTimeout && !has_farewell {

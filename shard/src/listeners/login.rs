@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use runewire_core::Instant;
-use runewire_core::intent::{JoinGame, LogIn, PollStatus, SelectShard};
+use runewire_core::intent::{JoinGame, LogIn, PollCompactStatus, PollStatus, SelectShard};
+use runewire_core::packet::freeshard::CompactStatus;
 use runewire_core::packet::login::{
     Disconnect, LoginRefusal, LoginRejected, LogoutReply, LogoutRequest, Ping, Pong, ServerEntry,
     ServerList, ServerRedirect,
@@ -19,6 +20,7 @@ pub(super) fn register(rules: &mut Rules) {
     rules.on_login_intent::<SelectShard>(Normal, redirect);
     rules.on_login_intent::<JoinGame>(Normal, join_game);
     rules.on_login_intent::<PollStatus>(Normal, answer_poll);
+    rules.on_login_intent::<PollCompactStatus>(Normal, answer_compact_poll);
     rules.on_packet::<Ping>(Normal, |client, ping| client.send(Pong { sequence: ping.sequence }));
     rules.on_packet::<Disconnect>(Normal, |client, _| client.disconnect());
     rules.on_packet::<LogoutRequest>(Normal, |client, _| {
@@ -142,4 +144,18 @@ fn answer_poll(client: &mut Client<'_>, _: &PollStatus) {
     );
     let id = client.id();
     client.network.answer_status_poll(id, &status);
+}
+
+fn answer_compact_poll(client: &mut Client<'_>, _: &PollCompactStatus) {
+    let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+    let status = CompactStatus {
+        clients: count(client.online().len()),
+        items: count(client.world().items().len()),
+        mobiles: count(client.world().mobiles().len()),
+        uptime: u32::try_from((client.now() - Instant::START).as_secs()).unwrap_or(u32::MAX),
+        // A stranger has no need to know.
+        memory: 0,
+    };
+    client.send(status);
+    client.disconnect();
 }
