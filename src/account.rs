@@ -1,6 +1,7 @@
 //! `runewire account`: manages accounts, whether or not a server is running.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::ensure;
@@ -23,7 +24,7 @@ pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
     #[command(flatten)]
-    data: DataArgs,
+    pub(crate) data: DataArgs,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -58,8 +59,7 @@ enum Action {
     },
 }
 
-pub(crate) fn run(Args { action, data }: Args) -> anyhow::Result<ExitCode> {
-    let data = data.settings()?.server.data;
+pub(crate) fn run(data: &Path, Args { action, .. }: Args) -> anyhow::Result<ExitCode> {
     let book = match action {
         Action::Add { .. } => AccountBook::open(data)?,
         _ => AccountBook::open_existing(data)?,

@@ -1,6 +1,6 @@
 //! `runewire backup`: copies a shard's data, whether or not a server is running.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crate::settings::DataArgs;
@@ -12,12 +12,11 @@ pub(crate) struct Args {
     #[arg(value_name = "TO")]
     to: PathBuf,
     #[command(flatten)]
-    data: DataArgs,
+    pub(crate) data: DataArgs,
 }
 
-pub(crate) fn run(Args { to, data }: Args) -> anyhow::Result<ExitCode> {
-    let data = data.settings()?.server.data;
-    runewire_shard::back_up(&data, &to)?;
+pub(crate) fn run(data: &Path, Args { to, .. }: Args) -> anyhow::Result<ExitCode> {
+    runewire_shard::back_up(data, &to)?;
     println!("Copied {} to {}.", data.display(), to.display());
     Ok(ExitCode::SUCCESS)
 }

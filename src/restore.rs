@@ -1,6 +1,6 @@
 //! `runewire restore`: puts a backup in place of a stopped shard's data.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crate::settings::DataArgs;
@@ -12,12 +12,11 @@ pub(crate) struct Args {
     #[arg(value_name = "FROM")]
     from: PathBuf,
     #[command(flatten)]
-    data: DataArgs,
+    pub(crate) data: DataArgs,
 }
 
-pub(crate) fn run(Args { from, data }: Args) -> anyhow::Result<ExitCode> {
-    let data = data.settings()?.server.data;
-    let kept = runewire_shard::restore(&from, &data)?;
+pub(crate) fn run(data: &Path, Args { from, .. }: Args) -> anyhow::Result<ExitCode> {
+    let kept = runewire_shard::restore(&from, data)?;
     println!("Restored {} from {}.", data.display(), from.display());
     if let Some(kept) = kept {
         println!("What it replaced is in {}.", kept.display());

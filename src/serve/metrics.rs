@@ -1,12 +1,10 @@
 //! The Prometheus endpoint.
 
-use std::io::{Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::fmt;
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, text};
 use prometheus_client::metrics::MetricType;
@@ -16,12 +14,11 @@ use prometheus_client::registry::Registry;
 use runewire_hub::{Metrics, Traffic};
 use runewire_shard::SaveStatus;
 
-const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-const LONGEST_REQUEST: usize = 8192;
-/// Scrapes are answered one at a time, so none may take longer than this.
-const PATIENCE: Duration = Duration::from_secs(2);
+use super::http::{self, Page};
 
-/// Answers scrapes on a thread of its own, and gives the address that it is bound to.
+const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Answers scrapes on threads of its own, and gives the address that it is bound to.
 pub(super) fn serve(
     address: SocketAddr,
     hub: Arc<Metrics>,
@@ -32,44 +29,15 @@ pub(super) fn serve(
     let bound = listener.local_addr()?;
     let mut registry = Registry::with_prefix("runewire");
     registry.register_collector(Box::new(Counts { hub, saving }));
-    thread::Builder::new().name("metrics".into()).spawn(move || {
-        for socket in listener.incoming() {
-            match socket {
-                // A scraper that stalls or hangs up needs no answer.
-                Ok(socket) => drop(answer(socket, &registry)),
-                // Out of descriptors, most likely, which passes.
-                Err(_) => thread::sleep(PATIENCE),
-            }
-        }
-    })?;
+    let render = move || {
+        let mut body = String::new();
+        text::encode(&mut body, &registry).map(|()| body)
+    };
+    http::serve(
+        listener,
+        Page { path: "/metrics", content_type: CONTENT_TYPE, render: Box::new(render) },
+    )?;
     Ok(bound)
-}
-
-fn answer(mut socket: TcpStream, registry: &Registry) -> anyhow::Result<()> {
-    let (mut request, mut length, start) = ([0; LONGEST_REQUEST], 0, Instant::now());
-    let is_scrape = loop {
-        socket.set_read_timeout(Some(PATIENCE.saturating_sub(start.elapsed())))?;
-        let count = socket.read(&mut request[length..])?;
-        ensure!(count > 0, "the request is cut short or too long");
-        length += count;
-        let mut headers = [httparse::EMPTY_HEADER; 64];
-        let mut parsed = httparse::Request::new(&mut headers);
-        if parsed.parse(&request[..length])?.is_complete() {
-            break parsed.path.and_then(|path| path.split('?').next()) == Some("/metrics");
-        }
-    };
-    let mut body = String::new();
-    let status = if is_scrape {
-        text::encode(&mut body, registry).map(|()| "200 OK")?
-    } else {
-        "404 Not Found"
-    };
-    let head = format!(
-        "Content-Type: {CONTENT_TYPE}\r\nContent-Length: {}\r\nConnection: close",
-        body.len()
-    );
-    socket.set_write_timeout(Some(PATIENCE))?;
-    Ok(socket.write_all(format!("HTTP/1.1 {status}\r\n{head}\r\n\r\n{body}").as_bytes())?)
 }
 
 #[derive(Debug)]

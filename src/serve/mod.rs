@@ -1,9 +1,11 @@
 //! `runewire serve`: puts a shard, its transports and a runtime together.
 
+mod http;
+mod log;
 mod metrics;
 mod process;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,12 +14,11 @@ use anyhow::{Context, ensure};
 use runewire_core::ClientVersion;
 use runewire_core::service::Service;
 use runewire_hub::transport::{ProxyProtocol, WebSocket};
-use runewire_shard::Shard;
 use runewire_shard::terrain::{ClientFiles, OpenGround, Terrain};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+use runewire_shard::{Rules, Shard};
 
-use crate::settings::{DataArgs, Runtime, Server};
+use crate::settings::{DataArgs, Runtime, Server, Settings};
+use crate::signals;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "\
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     #[command(flatten)]
-    data: DataArgs,
+    pub(crate) data: DataArgs,
     /// Your Ultima Online folder, for walls, water and heights [default: open ground]
     #[arg(long, value_name = "DIR")]
     client_files: Option<PathBuf>,
@@ -46,8 +47,11 @@ pub(crate) struct Args {
     metrics: Option<SocketAddr>,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let settings = args.data.settings()?;
+pub(crate) fn run(
+    args: Args,
+    settings: Settings,
+    rules: impl FnOnce() -> Rules,
+) -> anyhow::Result<ExitCode> {
     let (config, file) = (settings.for_shard(), settings.server);
     let server = Server {
         runtime: args.runtime.unwrap_or(file.runtime),
@@ -57,11 +61,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         metrics: args.metrics.or(file.metrics),
         ..file
     };
-    start_logging(server.log_packets)?;
-    process::prepare();
+    process::share_one_heap();
+    let _log = log::start(server.log_packets)?;
+    process::raise_file_limit();
 
     let auto_create = config.accounts.auto_create;
-    let builder = Shard::builder(config);
+    let builder = Shard::builder(config).rules(rules());
     let (ground, builder) = match &server.client_files {
         Some(folder) => {
             ClientFiles::open(folder).map(|files| (files.describe(), builder.terrain(files)))?
@@ -93,22 +98,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn start_logging(log_packets: bool) -> anyhow::Result<()> {
-    let mut filter = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .from_env()
-        .context("RUST_LOG")?;
-    if log_packets {
-        filter = filter.add_directive(format!("{}=debug", runewire_hub::PACKET_LOG).parse()?);
-    }
-    let logger = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .log_internal_errors(false);
-    logger.with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
-    Ok(())
-}
-
 fn serve(
     runtime: Runtime,
     listener: TcpListener,
@@ -134,7 +123,7 @@ fn serve(
 
 /// In this order, so that whoever has read the greeting can rely on a clean stop.
 fn announce(greeting: &str, stop: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
-    ctrlc::set_handler(stop).context("cannot handle signals")?;
+    signals::on_stop(stop).context("cannot handle signals")?;
     // Nobody reading is no reason to stop serving.
     let _ = io::stdout().write_all(greeting.as_bytes());
     Ok(())
@@ -154,9 +143,15 @@ fn greeting(
     let metrics =
         metrics.map(|address| format!("Metrics: http://{address}/metrics\n")).unwrap_or_default();
     let heights = if server.client_files.is_none() { "; --client-files DIR adds them" } else { "" };
+    let program = std::env::current_exe().unwrap_or_else(|_| "runewire".into());
+    let program = program.file_stem().unwrap_or_default().display();
+    let play = match cfg!(feature = "play") {
+        true => format!("With no game files, try `{program} play` in another terminal. "),
+        false => String::new(),
+    };
     let accounts = match auto_create {
-        true => "Log in with any name and password; the first login creates the account.",
-        false => "Create accounts with `runewire account add NAME`.",
+        true => "Log in with any name and password; the first login creates the account.".into(),
+        false => format!("Create accounts with `{program} account add NAME`."),
     };
     format!(
         "Runewire is listening on {bound} ({runtime} runtime).\n\
@@ -166,6 +161,6 @@ fn greeting(
          In ClassicUO, set the server to {ip} and the port to {port}, or start it with:\n    \
          -ip {ip} -port {port} -clientversion {version}\n\
          {accounts}\n\
-         With no game files, try `runewire play` in another terminal. Ctrl-C saves and stops.\n"
+         {play}Ctrl-C saves and stops.\n"
     )
 }

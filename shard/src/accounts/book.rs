@@ -1,6 +1,7 @@
 use blake2::{Blake2s256, Digest};
 use runewire_core::wire::Text;
 use rusqlite::{Connection, OptionalExtension, Row};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Account, AccountId, Hasher, PasswordMark, Revision, names};
 use crate::database::{DataFolder, Database, Format};
@@ -60,6 +61,7 @@ impl AccountBook {
         password: &str,
         is_staff: bool,
     ) -> Result<Account, Error> {
+        let name = &composed(name);
         check_name(name)?;
         if let Some(last) = self.world.as_ref().and_then(|(folder, last_owner)| last_owner(folder))
         {
@@ -146,7 +148,7 @@ impl AccountBook {
     }
 
     fn update(&self, sql: &str, name: &str, value: impl rusqlite::ToSql) -> Result<(), Error> {
-        let id = self.database.with(|db| names::find(db, name))?;
+        let id = self.database.with(|db| names::find(db, &composed(name)))?;
         let id = id.ok_or_else(|| Error::Invalid(format!("there is no account named {name:?}")))?;
         self.database.transact(|db| db.execute(sql, (id.0, value)).map(drop))
     }
@@ -171,8 +173,14 @@ fn account(row: &Row<'_>) -> rusqlite::Result<Account> {
 }
 
 fn hash(hasher: &mut Hasher, password: &str) -> Result<String, Error> {
+    let password = &composed(password);
     check_field("a password", password)?;
     hasher.hash(password).map_err(hash_failed)
+}
+
+/// An operator's terminal may send an accent apart from its letter, which no client does.
+fn composed(text: &str) -> String {
+    text.nfc().collect()
 }
 
 pub(super) fn hash_failed(error: argon2::password_hash::Error) -> Error {

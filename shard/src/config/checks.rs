@@ -4,6 +4,7 @@
 
 use runewire_core::wire::Text;
 use serde::{Deserialize, Deserializer, de};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Config;
 
@@ -36,7 +37,8 @@ fn listing(count: u16) -> Result<(), String> {
 }
 
 pub(super) fn read_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let text = String::deserialize(from)?;
+    // macOS writes an accent apart from its letter, and Windows-1252 has only the two together.
+    let text: String = String::deserialize(from)?.nfc().collect();
     name(&text).map(|()| text).map_err(de::Error::custom)
 }
 

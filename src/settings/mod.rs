@@ -1,19 +1,16 @@
-//! The config file, and the `config` command that prints its default.
+//! The config file, and the flags that name it.
 
-use std::fs;
-use std::io::{self, Write};
+mod file;
+
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use anyhow::Context;
+pub(crate) use file::{OwnTable, Values};
 use runewire_hub::{Limits, transport};
 use runewire_shard::{AccountConfig, City, ShardConfig, WorldLimits};
 use serde::{Deserialize, Deserializer, de};
 
 const DEFAULT_DATA: &str = "runewire-data";
-
-const DEFAULT_FILE: &str = include_str!("default.toml");
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -71,20 +68,14 @@ pub(crate) enum Runtime {
 }
 
 impl Settings {
-    /// Reads a config file, or gives the defaults. Paths in a file start from its own folder.
-    pub(crate) fn load(file: Option<&Path>) -> anyhow::Result<Self> {
-        let Some(file) = file else { return Ok(Self::default()) };
-        let text = fs::read_to_string(file)
-            .with_context(|| format!("cannot read {} as UTF-8 text", file.display()))?;
-        let mut settings: Self =
-            toml::from_str(&text).with_context(|| file.display().to_string())?;
-        let Self { server, shard, .. } = &mut settings;
+    /// Makes the paths in a file start from its own folder.
+    fn start_paths_from(&mut self, folder: &Path) {
+        let Self { server, shard, .. } = self;
         for path in
             server.client_files.iter_mut().chain([&mut server.data]).chain(&mut shard.item_files)
         {
-            *path = file.parent().unwrap_or(Path::new("")).join(&*path);
+            *path = folder.join(&*path);
         }
-        Ok(settings)
     }
 
     pub(crate) fn for_shard(&self) -> runewire_shard::Config {
@@ -110,22 +101,58 @@ pub(crate) struct DataArgs {
 }
 
 impl DataArgs {
-    /// The settings, with `--data` in place of the file's folder.
-    pub(crate) fn settings(self) -> anyhow::Result<Settings> {
-        let mut settings = Settings::load(self.config.as_deref())?;
-        settings.server.data = self.data.unwrap_or(settings.server.data);
-        Ok(settings)
+    /// Our settings, with `--data` in place of the file's folder, and the game's own.
+    pub(crate) fn settings<T: Values>(&self, table: &OwnTable<T>) -> anyhow::Result<(Settings, T)> {
+        let (mut settings, own) = self
+            .config
+            .as_deref()
+            .map_or_else(|| Ok(Default::default()), |file| table.read(file))?;
+        settings.start_paths_from(
+            self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new("")),
+        );
+        settings.server.data = self.data.clone().unwrap_or(settings.server.data);
+        Ok((settings, own))
     }
-}
-
-pub(crate) fn print_default() -> anyhow::Result<ExitCode> {
-    io::stdout().write_all(DEFAULT_FILE.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const DEFAULT_FILE: &str = include_str!("../default.toml");
+
+    #[derive(Debug, Default, PartialEq, serde::Serialize, Deserialize)]
+    #[serde(default)]
+    struct Dungeon {
+        rats: u8,
+        bosses: Vec<Boss>,
+    }
+
+    #[derive(Debug, PartialEq, serde::Serialize, Deserialize)]
+    struct Boss {
+        name: String,
+    }
+
+    #[test]
+    fn a_games_own_table_is_printed_read_and_checked_by_line() {
+        let table = OwnTable::<Dungeon>::named("dungeon");
+        let printed = table.default_file().unwrap();
+        let (settings, own) = table.parse(&printed.replace("rats = 0", "rats = 7")).unwrap();
+        assert_eq!((settings.server, own.rats), (Server::default(), 7));
+        assert_eq!(table.parse("").unwrap().1, Dungeon::default());
+
+        for (text, cause) in [
+            ("[dungeon]\n\nratz = 1", "unknown key `ratz` in [dungeon]"),
+            ("[[dungeon.bosses]]\nname = 'a'\nhits = 1", "unknown key `bosses.0.hits`"),
+            ("[dungeon]\n\nrats = 300", "expected u8"),
+            ("[dungeon]\n[server]\nrats = 1", "unknown field `rats`"),
+            ("\n\n[dungeons]", "unknown field `dungeons`"),
+        ] {
+            let message = table.parse(text).unwrap_err().to_string();
+            assert!(message.contains("line 3") && message.contains(cause), "{message}");
+        }
+        assert!(OwnTable::<Dungeon>::named("world").default_file().is_err());
+    }
 
     #[test]
     fn the_printed_default_is_the_default() {

@@ -1,0 +1,98 @@
+//! The `runewire` command as a library, so that a game of your own gets every subcommand, flag,
+//! config table, signal and metric.
+//!
+//! ```no_run
+//! use runewire::shard::{Command, Rules};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let mut rules = Rules::standard();
+//!     rules.on_command(Command::new("rich", "Gives you gold."), |player, _arguments| {
+//!         player.give("gold", 500)?;
+//!         Ok(())
+//!     });
+//!     runewire::main(rules)
+//! }
+//! ```
+//!
+//! The other crates are re-exported, so this is the only one of them to depend on. A server can do
+//! without both of its features, which are on by default:
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `tools` | `decode`, `packets`, `proxy`, `doctor` and `swarm` |
+//! | `play` | the terminal client, and `tools` |
+
+mod account;
+mod backup;
+mod cli;
+#[cfg(feature = "tools")]
+mod client;
+#[cfg(feature = "tools")]
+mod doctor;
+#[cfg(feature = "tools")]
+mod inspect;
+mod password;
+#[cfg(feature = "play")]
+mod play;
+mod restore;
+mod serve;
+mod settings;
+mod signals;
+#[cfg(feature = "tools")]
+mod swarm;
+
+use std::process::ExitCode;
+
+pub use runewire_core as core;
+pub use runewire_hub as hub;
+pub use runewire_shard as shard;
+pub use runewire_terrain as terrain;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::settings::OwnTable;
+use crate::shard::Rules;
+
+/// Where the server listens, and the tools dial, unless told otherwise.
+const DEFAULT_ADDRESS: &str = "127.0.0.1:2593";
+
+/// Runs the subcommand that the process's arguments name. `serve` plays by these rules.
+///
+/// `serve` takes over the process's signals and its panic hook, and logs through [`tracing`] to
+/// standard error unless a subscriber is already set.
+pub fn main(rules: Rules) -> ExitCode {
+    cli::run(OwnTable::none(), |()| rules)
+}
+
+/// The same as [`main`], for a game that has a table of its own in the config file.
+///
+/// `config` prints the table with the values of `T::default()`, which also stand in when a file
+/// has no such table. An unknown key or a wrong value is reported with its line. `rules` is called
+/// only to serve.
+///
+/// ```no_run
+/// use runewire::shard::{Command, Rules};
+///
+/// #[derive(Default, serde::Serialize, serde::Deserialize)]
+/// #[serde(default)] // So that any key may be left out.
+/// struct Settings {
+///     news: String,
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     runewire::main_with_table("herald", |Settings { news }| {
+///         let mut rules = Rules::standard();
+///         rules.on_command(Command::new("news", "Tells the news."), move |player, _| {
+///             player.tell(&news);
+///             Ok(())
+///         });
+///         rules
+///     })
+/// }
+/// ```
+pub fn main_with_table<T>(table: &'static str, rules: impl FnOnce(T) -> Rules) -> ExitCode
+where
+    T: Default + Serialize + DeserializeOwned,
+{
+    cli::run(OwnTable::named(table), rules)
+}
