@@ -1,14 +1,18 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use runewire_core::Capabilities;
+use runewire_core::connection::ClientConnection;
+use runewire_core::packet::character::PlayCharacter;
 use runewire_core::packet::freeshard::CompactStatus;
 use runewire_core::packet::item::DoubleClick;
-use runewire_core::packet::login::{Disconnect, LoginRefusal, LogoutRequest, Ping, ServerSelect};
+use runewire_core::packet::login::{
+    Disconnect, GameLogin, LoginRefusal, LogoutRequest, Ping, ServerSelect,
+};
 use runewire_core::packet::system::HardwareInfo;
 use runewire_core::wire::Secret;
+use runewire_core::{Capabilities, ClientVersion};
 
-use crate::client::{Client, Host, Visitor};
+use crate::client::{Client, Host, PASSWORD, Visitor};
 use crate::realm::Realm;
 
 pub(crate) fn refusal(mut client: Client) -> LoginRefusal {
@@ -164,6 +168,44 @@ pub(crate) fn packets_with_no_listener_and_malformed_ones_cost_nothing() {
     ada.send_frame(&[0xAD, 0, 4, 0]);
     assert_eq!(ada.sync().opcodes(), []);
     assert_eq!(realm.refusals("malformed packet"), 1);
+}
+
+/// A client that has been redirected, and is about to send a game login on the same connection.
+fn staying(realm: &Realm, visitor: Visitor<'_>) -> (Client, GameLogin<'static>) {
+    let mut client = visitor.knock(realm);
+    client.until(0xA8);
+    client.send(ServerSelect { index: 0 });
+    let key = one!(client.until(0x8C), ServerRedirect).key;
+    let game = ClientConnection::game(ClientVersion::MODERN, key);
+    client.connection = if visitor.is_encrypted { game.encrypted() } else { game };
+    (client, GameLogin { key, account: "Ada".into(), password: Secret::new(PASSWORD.into()) })
+}
+
+#[test]
+fn a_client_may_keep_its_login_connection_with_or_without_the_key_first() {
+    let realm = Realm::new();
+    let serial = realm.join("Ada").serial();
+    for (is_encrypted, skipped) in [(false, 0), (false, 4), (true, 0), (true, 4)] {
+        let (mut client, login) =
+            staying(&realm, Visitor { is_encrypted, ..Visitor::named("Ada") });
+        client.wire.write(&client.connection.send(login, &mut [0; 69]).unwrap()[skipped..]);
+        client.until(0xA9);
+        client.enter(PlayCharacter::default());
+        assert_eq!(client.serial(), serial);
+    }
+}
+
+#[test]
+fn a_kept_connection_must_show_the_key_and_soon() {
+    let realm = Realm::new();
+    let (mut client, login) = staying(&realm, Visitor::named("Ada"));
+    client.send(GameLogin { key: Secret::new(12345), ..login });
+    assert_eq!(refusal(client), LoginRefusal::BAD_CREDENTIALS);
+
+    let (mut client, login) = staying(&realm, Visitor::named("Ada"));
+    assert_eq!((client.until_closed().opcodes(), realm.elapsed().as_secs()), (vec![], 3));
+    assert_eq!(realm.refusals("login timeout"), 0);
+    Visitor::named("Ada").present(&realm, login.key).until(0xA9);
 }
 
 #[test]

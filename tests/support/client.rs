@@ -129,7 +129,7 @@ impl<'a> Visitor<'a> {
         let mut client = self.knock(host);
         client.until(0xA8);
         client.send(ServerSelect { index: 0 });
-        one!(client.until_closed(), ServerRedirect)
+        one!(client.until(0x8C), ServerRedirect)
     }
 
     /// Sends the game login, and nothing more.

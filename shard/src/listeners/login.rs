@@ -101,10 +101,13 @@ fn redirect(client: &mut Client<'_>, _: &SelectShard) {
         move |accounts| accounts.issue(now, Ticket { account, version, expires }, &credentials),
         move |cx, key| {
             let Some(mut client) = cx.client(id) else { return };
-            if let Some(address) = advertised(&mut client) {
-                client.send(ServerRedirect { address: *address.ip(), port: address.port(), key });
+            let Some(address) = advertised(&mut client) else { return client.disconnect() };
+            client.send(ServerRedirect { address: *address.ip(), port: address.port(), key });
+            // Whoever stays on this connection must still show the key.
+            client.session().account = None;
+            if let Some(connection) = client.network.connection_mut(id) {
+                connection.expect_game_login(key);
             }
-            client.disconnect();
         },
     );
 }
