@@ -1,0 +1,105 @@
+//! A player's knowledge and its way to the server, kept in step.
+
+use std::time::Duration;
+
+use runewire_core::Instant;
+use runewire_core::connection::SendError;
+use runewire_core::packet::ClientPacket;
+use runewire_core::packet::item::{DoubleClick, SingleClick};
+use runewire_core::packet::status::{StatusQuery, StatusRequest};
+use runewire_core::packet::tooltip::TooltipRequest;
+use runewire_core::packet::world::ViewRangeRequest;
+
+use crate::login::Model;
+use crate::outbox::Outbox;
+use crate::world::{Item, USUAL_VIEW_RANGE, World};
+
+/// As many as a real client puts in one request.
+const NAMES_AT_ONCE: usize = 15;
+const TOOLTIP_INTERVAL: Duration = Duration::from_millis(100);
+/// A click asks for one name only, so a batch of them is many packets.
+const CLICK_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Debug)]
+pub(crate) struct Actor {
+    pub(crate) outbox: Outbox,
+    pub(crate) world: World,
+    pub(crate) model: Model,
+    pub(crate) now: Instant,
+    pub(crate) has_tooltips: bool,
+    has_opened_backpack: bool,
+    next_names: Instant,
+}
+
+impl Actor {
+    pub(crate) fn new(now: Instant, outbox: Outbox, model: Model) -> Self {
+        let world = World::new();
+        Self {
+            outbox,
+            world,
+            model,
+            now,
+            has_tooltips: false,
+            has_opened_backpack: false,
+            next_names: now,
+        }
+    }
+
+    pub(crate) fn try_send(&mut self, packet: ClientPacket<'_>) -> Result<(), SendError> {
+        self.outbox.try_send(packet)?;
+        self.handle_sent(&packet);
+        Ok(())
+    }
+
+    /// For a packet that is known to fit.
+    pub(crate) fn send<'a>(&mut self, packet: impl Into<ClientPacket<'a>>) {
+        let _ = self.try_send(packet.into());
+    }
+
+    pub(crate) fn handle_sent(&mut self, packet: &ClientPacket<'_>) {
+        if self.model != Model::Off {
+            self.world.handle_sent(packet);
+        }
+    }
+
+    pub(crate) fn handle_entered(&mut self) {
+        if self.model == Model::Active {
+            let serial = self.world.player().serial();
+            self.send(ViewRangeRequest { range: USUAL_VIEW_RANGE });
+            self.send(StatusRequest { kind: StatusQuery::STATUS, serial });
+            self.send(StatusRequest { kind: StatusQuery::SKILLS, serial });
+        }
+    }
+
+    /// Asks for what the server does not show unasked.
+    pub(crate) fn inquire(&mut self) {
+        if self.model != Model::Active {
+            return;
+        }
+        if !self.has_opened_backpack
+            && let Some(serial) = self.world.backpack().map(Item::serial)
+        {
+            self.has_opened_backpack = true;
+            self.send(DoubleClick { serial });
+        }
+        if self.next_inquiry().is_some_and(|due| due <= self.now) {
+            self.ask_names();
+        }
+    }
+
+    pub(crate) fn next_inquiry(&self) -> Option<Instant> {
+        (self.model == Model::Active && self.world.has_unnamed()).then_some(self.next_names)
+    }
+
+    fn ask_names(&mut self) {
+        let serials = std::iter::from_fn(|| self.world.take_unnamed()).take(NAMES_AT_ONCE);
+        let serials = Vec::from_iter(serials);
+        if self.has_tooltips {
+            self.send(TooltipRequest { serials: serials[..].into() });
+            self.next_names = self.now + TOOLTIP_INTERVAL;
+        } else {
+            serials.into_iter().for_each(|serial| self.send(SingleClick { serial }));
+            self.next_names = self.now + CLICK_INTERVAL;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Sessions and our own shard, on a virtual clock.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::ops::{Index, IndexMut};
+use std::task::Waker;
+use std::time::Duration;
+
+use runewire_client::{Fault, FaultKind, Instant, Login, Progress, Session, Stage};
+use runewire_core::service::{Closed, ConnectionId, Output, Peer, Service, Transmit};
+use runewire_hub::Hub;
+use runewire_shard::{Builder, Config, Shard};
+
+pub(crate) const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2593);
+pub(crate) const PASSWORD: &str = "tinderbox7";
+/// The name of the staff account.
+pub(crate) const WARDEN: &str = "Warden";
+const TICK: Duration = Duration::from_millis(10);
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub(crate) struct Realm {
+    pub(crate) hub: Hub<Shard>,
+    pub(crate) now: Instant,
+    pub(crate) seats: Vec<Seat>,
+}
+
+pub(crate) struct Seat {
+    pub(crate) progress: Vec<Progress>,
+    pub(crate) fault: Option<Fault>,
+    session: Session,
+    link: Option<ConnectionId>,
+}
+
+impl Realm {
+    pub(crate) fn new() -> Self {
+        Self::of(Shard::builder(Config::default()))
+    }
+
+    pub(crate) fn of(shard: Builder) -> Self {
+        let hub = shard.in_memory(1, &[(WARDEN, PASSWORD)]).unwrap();
+        Self { hub, now: Instant::START, seats: Vec::new() }
+    }
+
+    /// Logs in as far as the login goes by itself.
+    pub(crate) fn dial(&mut self, login: Login) -> usize {
+        let session = Session::new(self.now, SERVER, login).unwrap();
+        self.seats.push(Seat { session, progress: Vec::new(), fault: None, link: None });
+        self.pass(Duration::from_secs(2));
+        self.seats.len() - 1
+    }
+
+    pub(crate) fn join(&mut self, name: &str) -> usize {
+        let seat = self.dial(Login::new(name, PASSWORD));
+        assert_eq!((self[seat].stage(), &self.seats[seat].fault), (Stage::Playing, &None));
+        seat
+    }
+
+    pub(crate) fn pass(&mut self, time: Duration) {
+        let end = self.now + time;
+        self.until(|realm| (realm.now >= end).then_some(()));
+    }
+
+    pub(crate) fn until<T>(&mut self, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let limit = self.now + PATIENCE;
+        loop {
+            if let Some(found) = find(self) {
+                return found;
+            }
+            assert!(self.now < limit, "it never happened");
+            self.now += TICK;
+            self.seats.iter_mut().for_each(|seat| seat.upload(self.now, &mut self.hub));
+            while let Output::Ready(id) = self.hub.poll(self.now, Waker::noop()) {
+                self.download(id);
+            }
+        }
+    }
+
+    fn download(&mut self, id: ConnectionId) {
+        let seat = self.seats.iter_mut().find(|seat| seat.link == Some(id)).unwrap();
+        let mut bytes = [0; 4096];
+        loop {
+            match self.hub.poll_transmit(id, &mut bytes) {
+                Transmit::Bytes(count) => {
+                    seat.fault = seat.session.handle_input(self.now, &bytes[..count]).err();
+                }
+                Transmit::Idle => return,
+                Transmit::Close => break,
+            }
+        }
+        self.hub.handle_closed(self.now, id, Closed::ByService);
+        seat.link = None;
+        seat.fault = seat.session.handle_closed().err();
+    }
+}
+
+impl Seat {
+    fn upload(&mut self, now: Instant, hub: &mut Hub<Shard>) {
+        while let Some(progress) = self.session.poll_progress() {
+            if let Progress::Dial(address) = progress {
+                self.link.inspect(|id| hub.handle_closed(now, *id, Closed::ByPeer));
+                self.link = hub.handle_open(now, Peer::new(SERVER, address));
+                self.session.handle_connected(now);
+            }
+            self.progress.push(progress);
+        }
+        // Only when it says so, which also tests the deadline.
+        if self.session.deadline().is_some_and(|due| due <= now) {
+            self.fault = self.session.handle_time(now).err();
+        }
+        if let Some(id) = self.link.filter(|_| !self.session.output().is_empty()) {
+            hub.handle_input(now, id, self.session.output());
+            self.session.consume_output(usize::MAX);
+        }
+    }
+
+    pub(crate) fn failure(&self) -> Option<(Stage, FaultKind)> {
+        self.fault.clone().map(|fault| (fault.stage, fault.kind))
+    }
+}
+
+impl Index<usize> for Realm {
+    type Output = Session;
+
+    fn index(&self, seat: usize) -> &Session {
+        &self.seats[seat].session
+    }
+}
+
+impl IndexMut<usize> for Realm {
+    fn index_mut(&mut self, seat: usize) -> &mut Session {
+        &mut self.seats[seat].session
+    }
+}
