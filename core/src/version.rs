@@ -66,6 +66,10 @@ impl ClientVersion {
         Capabilities(bits)
     }
 
+    pub(crate) fn landmarks() -> impl DoubleEndedIterator<Item = Self> {
+        INTRODUCED.iter().map(|&(_, since)| since)
+    }
+
     /// The same order as `Ord`, which a `const fn` cannot call.
     const fn rank(self) -> u128 {
         (self.major as u128) << 96

@@ -98,7 +98,7 @@ pub(super) struct SecondDecimal;
 /// A number in digits, which ClassicUO sends as one raw byte instead.
 pub(super) struct DecimalOrByte;
 
-fn read_decimal<T: core::str::FromStr>(reader: &mut Reader<'_>) -> Result<T, Error> {
+fn read_decimal<T: core::str::FromStr>(reader: &mut Reader<'_, impl Tracer>) -> Result<T, Error> {
     let invalid = reader.error(ErrorKind::Invalid);
     let count = reader.remaining().iter().take_while(|byte| byte.is_ascii_digit()).count();
     str::from_utf8(reader.at_most(count)).ok().and_then(|digits| digits.parse().ok()).ok_or(invalid)
@@ -114,7 +114,7 @@ fn write_decimal(number: u32, writer: &mut Writer<'_>) -> Result<(), Error> {
 macro_rules! decimal {
     ($($type:ty: $wrap:expr, $unwrap:expr;)*) => {$(
         impl Wire<'_, Decimal> for $type {
-            fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
                 read_decimal(reader).map($wrap)
             }
 
@@ -132,7 +132,7 @@ decimal! {
 }
 
 impl Wire<'_, SecondDecimal> for Serial {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         if reader.skip_over(b" ") { read_decimal(reader).map(Self) } else { Ok(Self::NONE) }
     }
 
@@ -143,7 +143,7 @@ impl Wire<'_, SecondDecimal> for Serial {
 }
 
 impl Wire<'_, DecimalOrByte> for u8 {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         match reader.remaining() {
             [b'0'..=b'9', ..] => read_decimal(reader),
             _ => reader.u8(),

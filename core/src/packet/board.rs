@@ -118,7 +118,7 @@ elements!(Garment);
 pub(super) struct Subject;
 
 impl<'a> Wire<'a, Subject> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let start = *reader;
         let text = <Self as Wire<Posted>>::read(reader)?;
         match Utf8::decode(&start.remaining()[1..reader.offset() - start.offset()]).1 {
@@ -136,7 +136,7 @@ impl<'a> Wire<'a, Subject> for Text<'a> {
 pub(super) struct Paragraphs;
 
 impl<'a> Wire<'a, Paragraphs> for List<'a, Text<'a>> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         <Self as Wire<Counted<u8, PostedLine>>>::read(reader)
     }
 

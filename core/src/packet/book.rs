@@ -102,7 +102,7 @@ impl Page<'_> {
 pub(super) struct LinesOrRequest;
 
 impl<'a> Wire<'a, LinesOrRequest> for Option<List<'a, Text<'a>>> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         match u16::read_count(reader)? {
             Page::REQUEST => Ok(None),
             count => List::read_exactly::<BookLine>(reader, count).map(Some),

@@ -1,16 +1,16 @@
 //! The character screens: listing, choosing and deleting.
 
-use super::prelude::*;
+use super::{prelude::*, slots::Slots};
 
 packets! {
     Server 0xA9 variable "Lists the account's characters and the cities to start in."
     pub struct CharacterList<'a> {
         /// All 1, 5, 6 or 7 slots, filled or not.
-        pub characters: List<'a, Slot<'a>> as Counted<u8>,
+        pub characters: List<'a, Slot<'a>> as Slots,
         /// Where a new character may start.
         pub cities: List<'a, City<'a>> as Counted<u8>,
         /// Which of the client's features to switch on.
-        pub flags: CharacterListFlags,
+        pub flags: CharacterListFlags as OrDefault,
         /// The slot last played, or -1. Some servers leave it out.
         pub last_slot: Option<i16> where CITY_POSITIONS = Some(-1),
     }
@@ -18,7 +18,7 @@ packets! {
     Server 0x86 variable "Lists the characters again after one was deleted."
     pub struct CharacterListUpdate<'a> {
         /// One name for each slot.
-        pub characters: List<'a, Text<'a>> as Counted<u8, SlotName>,
+        pub characters: List<'a, Text<'a>> as Slots,
     }
 
     Server 0x81 variable "Lists the characters that a player may change to."
@@ -101,6 +101,7 @@ records! {
     }
 }
 
+or_default!(CharacterListFlags);
 elements!(Slot<'a>);
 elements!(City<'a>);
 
@@ -120,7 +121,7 @@ impl Spare {
 impl<'a> Wire<'a, Spare> for Bytes<'a> {
     const SIZE: Size = Size::exactly(Spare::BYTES);
 
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let bytes = reader.bytes(Spare::BYTES)?;
         Ok(Self(&bytes[..bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)]))
     }
@@ -136,7 +137,7 @@ impl<'a> Wire<'a, Spare> for Bytes<'a> {
 impl<'a> Wire<'a> for City<'a> {
     const SIZE: Size = Size::either(63, Capability::CITY_POSITIONS, 89);
 
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         if !reader.capabilities().has(Capability::CITY_POSITIONS) {
             read!(reader, index, name as Padded<Narrow, 31>, building as Padded<Narrow, 31>);
             return Ok(Self { index, name, building, ..Self::default() });

@@ -23,7 +23,7 @@ packets! {
         /// What happened.
         pub code: ChatCode,
         /// The speaker's language, or empty.
-        pub language: Text<'a> as Language,
+        pub language: Text<'a> as OrDefault<Language>,
         /// A name. For members and speakers it begins with a rank: `0`, `1` moderator, `2` voiced.
         pub first: Text<'a> as Terminated<Wide>,
         /// What is said, or whatever else the code needs.
@@ -33,12 +33,12 @@ packets! {
 
 /// Declares the actions, most of which carry a member's name or nothing.
 macro_rules! actions {
-    ({ $($other:tt)* } $($(#[$doc:meta])* $code:literal => $action:ident $(($name:ident))?,)*) => {
+    ({ $($other:tt)* } $($(#[doc = $doc:literal])* $code:literal => $action:ident $(($name:ident))?,)*) => {
         commands! {
             /// What a player does in chat.
             pub enum ChatAction<'a>: u16 {
                 $($other)*
-                $($(#[$doc])* $code => $action $({
+                $($(#[doc = $doc])* $code => $action $({
                     /// The member's name in chat.
                     $name: Text<'a> as Terminated<Wide>,
                 })?,)*
@@ -251,7 +251,7 @@ codes! {
 pub(super) struct Before<const MARK: u8>;
 
 impl<'a, const MARK: u8> Wire<'a, Before<MARK>> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let (units, _) = reader.remaining().as_chunks();
         let length = units.iter().take_while(|&&unit| unit != [0, MARK]).count();
         Ok(Wide::decode(reader.at_most(2 * length)).0)
@@ -267,7 +267,7 @@ impl<'a, const MARK: u8> Wire<'a, Before<MARK>> for Text<'a> {
 pub(super) struct Quoted;
 
 impl<'a> Wire<'a, Quoted> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let start = *reader;
         reader.skip_over(b"\0\"");
         let unquoted = *reader;
@@ -293,9 +293,11 @@ impl<'a> Wire<'a, Quoted> for Text<'a> {
 pub(super) struct Braced;
 
 impl<'a> Wire<'a, Braced> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         reader.skip_over(b"\0{");
-        <Self as Wire<Before<b'}'>>>::read(reader)
+        let text = <Self as Wire<Before<b'}'>>>::read(reader)?;
+        reader.skip_over(b"\0}");
+        Ok(text)
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
@@ -313,7 +315,7 @@ impl<'a> Wire<'a, Braced> for Text<'a> {
 pub(super) struct AfterSpace;
 
 impl<'a> Wire<'a, AfterSpace> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         reader.skip_over(b"\0 ");
         <Self as Wire<Terminated<Wide>>>::read(reader)
     }

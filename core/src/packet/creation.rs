@@ -214,7 +214,7 @@ pub(super) struct WithSkills<const N: usize>;
 impl<'a, const N: usize> Wire<'a, WithSkills<N>> for NewCharacter<'a> {
     const SIZE: Size = Size::exactly(97 + 2 * N);
 
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, _pattern: [u8; 9], name as Name, _padding: u16, client_flags, unknown);
         read!(reader, login_count, profession, _padding: [u8; 15], sex_and_race);
         read!(reader, strength, dexterity, intelligence, skills: [StartingSkill; N], appearance);

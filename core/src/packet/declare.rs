@@ -69,13 +69,13 @@ macro_rules! records {
 macro_rules! record {
     (struct [$($doc:tt)*] $name:ident [$($lt:lifetime)?] [$($settle:ident)?] {
         $(pad $lead:tt,)?
-        $($(#[$field_doc:meta])* pub $field:ident: $type:ty $(as $as:ty)? $(where $gate:ident)?
+        $($(#[doc = $field_doc:literal])* pub $field:ident: $type:ty $(as $as:ty)? $(where $gate:ident)?
             $(= $default:expr)?, $(pad $pad:tt,)?)*
         $(trailer $trailer:tt,)? $(shows $shown:ident,)*
     }) => {
         $($doc)*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct $name $(<$lt>)? { $($(#[$field_doc])* pub $field: $type,)* }
+        pub struct $name $(<$lt>)? { $($(#[doc = $field_doc])* pub $field: $type,)* }
 
         impl $(<$lt>)? Default for $name $(<$lt>)? {
             #[inline]
@@ -90,6 +90,15 @@ macro_rules! record {
                 serialize!(to, $name, $($field: self.$field,)* $($shown: self.$shown(),)*)
             }
         }
+
+        builds!(for $name $(<$lt>)? => |value| {
+            value.record(&[$(stringify!($field),)* $(stringify!($shown),)*])?;
+            Ok(Self {$(
+                $field: member(value, stringify!($field), concat!($($field_doc),*),
+                    None $(.or(Some($default)))? $(.or(first!(Some(Default::default()), $gate)))?,
+                )?,
+            )*})
+        };);
 
         #[cfg(feature = "samples")]
         #[allow(unused_mut, unused_variables)]
@@ -106,7 +115,7 @@ macro_rules! record {
     };
     (wire $name:ident [$($lt:lifetime)?] {
         $(pad $lead:tt,)?
-        $($(#[$field_doc:meta])* pub $field:ident: $type:ty $(as $as:ty)? $(where $gate:ident)?
+        $($(#[doc = $field_doc:literal])* pub $field:ident: $type:ty $(as $as:ty)? $(where $gate:ident)?
             $(= $default:expr)?, $(pad $pad:tt,)?)*
         $(trailer $trailer:tt,)? $(shows $shown:ident,)*
     }) => {
@@ -117,7 +126,7 @@ macro_rules! record {
                 $(.then(first!(Size::Varies, $trailer)))?;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
                 $(reader.bytes($lead.len())?;)?
                 $(let $field = if true $(&& reader.capabilities().has(Capability::$gate))? {
                     read!(reader, $field: $type $(as $as)?);
@@ -126,6 +135,7 @@ macro_rules! record {
                     first!($($default,)? Default::default())
                 };
                 $(reader.bytes($pad.len())?;)?)*
+                $(reader.at_most($trailer.len());)?
                 Ok(Self { $($field,)* })
             }
 
@@ -144,110 +154,10 @@ macro_rules! record {
     };
 }
 
-/// Declares the sub-commands of a packet: a code of the given width, then a body as above,
-/// but with no `pub`, padding in parentheses, and the trailer after the braces.
-macro_rules! commands {
-    ($($(#[$doc:meta])* pub enum $name:ident<'a>: $int:ty {
-        $($(#[$variant_doc:meta])* $code:literal => $variant:ident $({
-            $((pad $lead:tt),)?
-            $($(#[$field_doc:meta])* $field:ident: $type:ty $(as $as:ty)?, $((pad $pad:tt),)?)*
-        })? $(trailer $trailer:tt)?,)*
-    })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum $name<'a> {
-            $($(#[$variant_doc])* $variant $({ $($(#[$field_doc])* $field: $type,)* })?,)*
-            /// A sub-command that has no type here.
-            Unknown {
-                /// Its code.
-                code: $int,
-                /// Everything after the code.
-                bytes: Bytes<'a>,
-            },
-        }
-
-        impl $name<'_> {
-            /// The number that selects this sub-command on the wire.
-            pub const fn code(&self) -> $int {
-                match *self {
-                    $(Self::$variant { .. } => $code,)*
-                    Self::Unknown { code, .. } => code,
-                }
-            }
-        }
-
-        impl Default for $name<'_> {
-            fn default() -> Self {
-                Self::Unknown { code: <$int>::MAX - 2, bytes: Bytes::default() }
-            }
-        }
-
-        impl<'a> Wire<'a> for $name<'a> {
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-                read!(reader, code: $int);
-                Ok(match code {
-                    $($code => {
-                        $($(reader.bytes($lead.len())?;)?
-                        $(read!(reader, $field: $type $(as $as)?); $(reader.bytes($pad.len())?;)?)*)?
-                        Self::$variant $({ $($field,)* })?
-                    })*
-                    _ => Self::Unknown { code, bytes: <Bytes as Wire>::read(reader)? },
-                })
-            }
-
-            fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-                writer.bytes(&self.code().to_be_bytes());
-                match *self {
-                    $(Self::$variant $({ $($field,)* })? => {
-                        $($(writer.bytes(&$lead);)?
-                        $(put!(writer, $field $(as $as)?); $(writer.bytes(&$pad);)?)*)?
-                        $(writer.bytes(&$trailer);)?
-                    })*
-                    Self::Unknown { bytes, .. } => writer.bytes(bytes.0),
-                }
-                Ok(())
-            }
-        }
-
-        #[cfg(feature = "samples")]
-        impl<'a> Sample<'a> for $name<'a> {
-            fn sample(source: &mut impl Source<'a>) -> Self {
-                use $crate::wire::codec::sample::{any, such_that};
-                let known: &[$int] = &[$($code,)*];
-                match known.get(source.below(known.len() + 1)) {
-                    $(Some($code) => Self::$variant $({
-                        $($field: <$type as Sample<'a $(, $as)?>>::sample(source),)*
-                    })?,)*
-                    _ => Self::Unknown {
-                        code: such_that(source, |code| !known.contains(code)),
-                        bytes: any(source),
-                    },
-                }
-            }
-        }
-
-        #[cfg(feature = "serde")]
-        impl serde::Serialize for $name<'_> {
-            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                match *self {
-                    $(Self::$variant $({ $($field,)* })? => serialize!(to, $name,
-                        code: self.code(), subcommand: stringify!($variant), $($($field: $field,)*)?
-                    ),)*
-                    Self::Unknown { code, bytes } => {
-                        serialize!(to, $name, code: code, subcommand: "Unknown", bytes: bytes,)
-                    }
-                }
-            }
-        }
-    )*};
-}
-
 /// Reads fields into variables of the same names, naming the field in any error.
 macro_rules! read {
     ($reader:ident, $($field:ident $(: $type:ty)? $(as $as:ty)?),+ $(,)?) => {$(
-        let $field $(: $type)? = <_ as Wire<'_, first_type!($($as,)? Plain)>>::read($reader)
-            .map_err(|error| error.in_field(&stringify!($field)))?;
+        let $field $(: $type)? = $reader.field::<first_type!($($as,)? Plain), _>(&stringify!($field))?;
     )+};
 }
 

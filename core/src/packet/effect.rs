@@ -164,14 +164,9 @@ impl Buff<'_> {
 }
 
 impl<'a> Wire<'a> for BuffArguments<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-        let text = <Text as Wire<Terminated<WideLe>>>::read;
-        let if_flagged = |reader: &mut Reader<'a>| match reader.at_most(2) {
-            [] | [0, 0] => Ok(Text::default()),
-            _ => text(reader),
-        };
-        let (title, description) = (if_flagged(reader)?, text(reader)?);
-        Ok(Self { title, description, extra: if_flagged(reader)? })
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
+        read!(reader, title as IfFlagged, description as Terminated<WideLe>, extra as IfFlagged);
+        Ok(Self { title, description, extra })
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
@@ -180,10 +175,7 @@ impl<'a> Wire<'a> for BuffArguments<'a> {
             writer.zeros(6);
             return Ok(());
         }
-        writer.u16(1);
-        put!(writer, title as Terminated<WideLe>, description as Terminated<WideLe>);
-        writer.u16(1);
-        put!(writer, extra as Terminated<WideLe>);
+        put!(writer, title as IfFlagged, description as Terminated<WideLe>, extra as IfFlagged);
         Ok(())
     }
 }
@@ -192,7 +184,7 @@ impl<'a> Wire<'a> for BuffArguments<'a> {
 pub(super) struct EffectsOrRemoval;
 
 impl<'a> Wire<'a, EffectsOrRemoval> for List<'a, BuffEffect<'a>> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         <Self as Wire<Counted<u16>>>::read(reader)
     }
 
@@ -200,5 +192,22 @@ impl<'a> Wire<'a, EffectsOrRemoval> for List<'a, BuffEffect<'a>> {
         <Self as Wire<Counted<u16>>>::write(self, writer)?;
         writer.zeros(if self.is_empty() { 4 } else { 0 });
         Ok(())
+    }
+}
+
+/// Two bytes, and unless they are zero, text up to a NUL.
+struct IfFlagged;
+
+impl<'a> Wire<'a, IfFlagged> for Text<'a> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
+        match reader.at_most(2) {
+            [] | [0, 0] => Ok(Self::default()),
+            _ => <Self as Wire<Terminated<WideLe>>>::read(reader),
+        }
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        writer.u16(1);
+        <Self as Wire<Terminated<WideLe>>>::write(self, writer)
     }
 }

@@ -14,11 +14,11 @@ packets! {
 
 /// Declares the commands, which all end in the same byte.
 macro_rules! encoded {
-    ($($(#[$doc:meta])* $code:literal => $command:ident $({ $($fields:tt)* })?,)*) => {
+    ($($(#[doc = $doc:literal])* $code:literal => $command:ident $({ $($fields:tt)* })?,)*) => {
         commands! {
             /// What an [`EncodedRequest`] carries.
             pub enum EncodedCommand<'a>: u16 {
-                $($(#[$doc])* $code => $command $({ $($fields)* })? trailer [0x0A],)*
+                $($(#[doc = $doc])* $code => $command $({ $($fields)* })? trailer [0x0A],)*
             }
         }
     };

@@ -3,7 +3,7 @@
 use super::{Descriptor, Length};
 use crate::{
     Capabilities,
-    wire::{Error, ErrorKind, Reader, Writer, codec::Wire},
+    wire::{Error, ErrorKind, Reader, Writer, codec::Tracer, codec::Wire},
 };
 
 /// A struct that `packets!` declared. The supertrait fails the build if the table omits it.
@@ -16,7 +16,19 @@ const HEADER: usize = 3;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn parse<'a, P: Declared<'a>>(bytes: &'a [u8], caps: Capabilities) -> Result<P, Error> {
-    let opcode = P::DESCRIPTOR.opcode();
+    read(&mut Reader::new(bytes, caps))
+}
+
+/// Reads a packet for what its tracer is told, and gives the number of bytes that it took.
+pub(super) fn trace<'a, P: Declared<'a>>(
+    mut reader: Reader<'a, impl Tracer>,
+) -> Result<usize, Error> {
+    read::<P>(&mut reader).map(|_| reader.offset())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read<'a, P: Declared<'a>>(reader: &mut Reader<'a, impl Tracer>) -> Result<P, Error> {
+    let (opcode, bytes, caps) = (P::DESCRIPTOR.opcode(), reader.remaining(), reader.capabilities());
     // After this one check, the compiler drops those of every field at a known offset.
     let header = match (P::DESCRIPTOR.length(caps), bytes) {
         (Length::Fixed(length), &[first, ..]) if bytes.len() == length.into() => {
@@ -31,9 +43,8 @@ pub(super) fn parse<'a, P: Declared<'a>>(bytes: &'a [u8], caps: Capabilities) ->
     let Some(header) = header else {
         return Err(misframed(P::DESCRIPTOR, bytes, caps, skim::<P>));
     };
-    let mut reader = Reader::new(bytes, caps);
     reader.at_most(header);
-    P::read(&mut reader).map_err(|error| error.in_packet(opcode))
+    P::read(reader).map_err(|error| error.in_packet(opcode))
 }
 
 /// A function of its own for each packet, so that each stores only its own part of the enum.

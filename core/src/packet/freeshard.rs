@@ -6,7 +6,7 @@ packets! {
     Client 0xF0 variable "Carries a request from an assistant or a world map."
     pub struct AssistantRequest<'a> {
         /// The request.
-        pub command: AssistantCommand<'a> as UnlessSteps,
+        pub command: AssistantCommand<'a>,
     }
 
     Server 0xF0 variable "Carries news for an assistant or a world map."
@@ -56,6 +56,22 @@ packets! {
         pad [0; 6],
         /// The answer.
         pub answer: LiveMapAnswer<'a>,
+    }
+
+    Client 0xCE variable "Carries a request that a fork of ClassicUO, such as TazUO, has added."
+    pub struct ForkRequest<'a> {
+        /// What is asked. Each fork has numbers of its own.
+        pub id: u16,
+        /// The rest, which mostly begins with two bytes of version.
+        pub payload: Bytes<'a>,
+    }
+
+    Server 0xCE variable "Carries news that a fork of ClassicUO, such as TazUO, understands."
+    pub struct ForkMessage<'a> {
+        /// What is said. Each fork has numbers of its own.
+        pub id: u16,
+        /// The rest, which mostly begins with two bytes of version.
+        pub payload: Bytes<'a>,
     }
 }
 
@@ -165,29 +181,9 @@ records! {
 elements!(Whereabouts);
 elements!(GuildMember);
 
-/// With `NEW_MOVEMENT`, a client sends a count of steps under this opcode, which must not be taken
-/// for a command's code. They are kept as an unknown command.
-pub(super) struct UnlessSteps;
-
-impl<'a> Wire<'a, UnlessSteps> for AssistantCommand<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-        const STEP: usize = 34;
-        match *reader.remaining() {
-            [count @ 1..=u8::MAX, ref steps @ ..] if steps.len() == STEP * usize::from(count) => {
-                Ok(Self::Unknown { code: count, bytes: Bytes(steps) })
-            }
-            _ => <Self as Wire>::read(reader),
-        }
-    }
-
-    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-        <Self as Wire>::write(self, writer)
-    }
-}
-
 /// The two forms are told apart by the first byte, which is printable only in text.
 impl<'a> Wire<'a> for AssistVersion<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let assistant = match reader.remaining() {
             [] | [0] | [b' '..=u8::MAX, ..] => None,
             _ => {

@@ -16,7 +16,7 @@ packets! {
         /// Its controls, such as `{ page 0 }{ text 10 10 0 0 }`.
         pub layout: Text<'a> as Prefixed<u16, Narrow, 1>,
         /// The text that the layout refers to by number.
-        pub lines: List<'a, Text<'a>> as Counted<u16, GumpLine>,
+        pub lines: List<'a, Text<'a>> as OrDefault<Counted<u16, GumpLine>>,
     }
 
     Server 0xDD variable "Opens a gump whose layout and text are compressed."
@@ -32,7 +32,7 @@ packets! {
         /// Inflates to the layout and a NUL.
         pub layout: Deflated<'a>,
         /// How many lines of text there are.
-        pub line_count: u32,
+        pub line_count: u32 as OrDefault,
         /// Inflates to the lines: each a two-byte count of UTF-16 units, then those, big-endian.
         pub lines: Deflated<'a>,
     }
@@ -104,14 +104,16 @@ codes! {
 }
 
 impl<'a> Wire<'a> for Deflated<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         // The length counts the four bytes of `plain_length`.
-        let length = <u32 as Wire<OrDefault>>::read(reader)? as usize;
+        let length = reader.part("length", <u32 as Wire<OrDefault>>::read)? as usize;
         if length == 0 {
             return Ok(Self::default());
         }
         let length = length.checked_sub(4).ok_or_else(|| reader.error(ErrorKind::Invalid))?;
-        Ok(Self { plain_length: reader.u32()?, zlib: Bytes(reader.bytes(length)?) })
+        let plain_length = reader.part("plain_length", Reader::u32)?;
+        let zlib = reader.part("zlib", |reader| reader.bytes(length).map(Bytes))?;
+        Ok(Self { plain_length, zlib })
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {

@@ -229,7 +229,7 @@ pub(super) struct WithOpcode;
 elements!(WorldItem: WithOpcode);
 
 impl Wire<'_, WithOpcode> for WorldItem {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         if !reader.skip_over(&[Self::OPCODE.0]) {
             return Err(reader.error(ErrorKind::Invalid));
         }
@@ -248,7 +248,7 @@ const SECOND: u16 = 0x4000;
 const HAS_AMOUNT: u32 = 0x8000_0000;
 
 impl Wire<'_> for WorldItemOld {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         let mut item = Self::default();
         macro_rules! read_if {
             ($present:expr, $field:ident) => {

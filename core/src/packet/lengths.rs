@@ -3,9 +3,17 @@
 use super::{Descriptor, Length, Opcode, Side, sides};
 use crate::{Capabilities, Capability, wire::codec::Size};
 
-/// Every typed packet: the client's and then the server's, each in order of opcode.
+/// A packet for each side and opcode that has a type: the client's and then the server's, each in
+/// order of opcode. See also [`second_forms`].
 pub fn descriptors() -> impl Iterator<Item = &'static Descriptor> + Clone {
     TYPED.iter().flatten().copied().flatten()
+}
+
+/// The packets that share a side and an opcode with one of [`descriptors`], and are told from it by
+/// their bytes.
+pub fn second_forms() -> impl Iterator<Item = &'static Descriptor> + Clone {
+    let listed = sides::CLIENT.iter().chain(sides::SERVER);
+    listed.filter(|(_, is_second)| *is_second).map(|(packet, _)| *packet)
 }
 
 /// The typed packet that `side` sends with `opcode`.
@@ -41,12 +49,14 @@ const fn by_era(framing: [Framing; 256]) -> [[u16; 256]; Capabilities::ERAS] {
     table
 }
 
-const fn index(packets: &[&'static Descriptor]) -> [Option<&'static Descriptor>; 256] {
+const fn index(packets: &[(&'static Descriptor, bool)]) -> [Option<&'static Descriptor>; 256] {
     let (mut table, mut next) = ([None; 256], 0);
     while next < packets.len() {
-        let entry = &mut table[packets[next].opcode().0 as usize];
-        assert!(entry.is_none(), "two packets from one side share an opcode");
-        *entry = Some(packets[next]);
+        if let (packet, false) = packets[next] {
+            let entry = &mut table[packet.opcode().0 as usize];
+            assert!(entry.is_none(), "two packets from one side share an opcode");
+            *entry = Some(packet);
+        }
         next += 1;
     }
     table
@@ -106,15 +116,16 @@ const V: u16 = u16::MAX;
 /// Not in use.
 const NO: u16 = 0;
 
-/// Opcodes with no type here: the game masters' client's, Kingdom Reborn's, and retired ones.
+/// Opcodes with no type here: the game masters' client's, Kingdom Reborn's, Orion's 0xFC, and
+/// retired ones.
 #[rustfmt::skip]
 const UNTYPED: &[(u8, u16)] = &[
     (0x04, 2), (0x0A, 11), (0x0D, 3), (0x0F, 61), (0x10, 215), (0x14, 6), (0x1E, 4), (0x1F, 8),
     (0x2A, 5), (0x30, 5), (0x32, 2), (0x33, 2), (0x35, 653), (0x37, 8), (0x3D, 2), (0x3E, 37),
-    (0x40, 201), (0x43, 553), (0x44, 713), (0x45, 5), (0x47, 11), (0x48, 73), (0x49, 93), (0x4A, 5),
+    (0x43, 553), (0x44, 713), (0x45, 5), (0x47, 11), (0x48, 73), (0x49, 93), (0x4A, 5),
     (0x4B, 9), (0x57, 110), (0x58, 106), (0x5C, 2), (0x5F, 49), (0x60, 5), (0x61, 9), (0x62, 15),
     (0x63, 13), (0x64, 1), (0x67, 21), (0x6A, 3), (0x6B, 9), (0x79, 9), (0x7E, 2), (0x84, 69),
     (0x96, V), (0x9C, 309), (0x9D, 51), (0xBB, 9), (0xC5, 203), (0xCD, 1), (0xCF, 78), (0xD0, V),
     (0xD5, 9), (0xDB, V), (0xE0, V), (0xE3, V), (0xE4, V), (0xE7, 12), (0xE8, 13), (0xE9, 75),
-    (0xEA, 3), (0xEE, 10), (0xF9, V),
+    (0xEA, 3), (0xEE, 10), (0xF9, V), (0xFC, V),
 ];

@@ -210,7 +210,7 @@ converted! {
 impl Wire<'_, ByVersion> for Features {
     const SIZE: Size = Size::either(2, Capability::WIDE_FEATURES, 4);
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         let wide = reader.capabilities().has(Capability::WIDE_FEATURES);
         Ok(Self(if wide { reader.u32()? } else { reader.u16()?.into() }))
     }
@@ -227,7 +227,7 @@ impl Wire<'_, ByVersion> for Features {
 impl Wire<'_, ByVersion> for Ipv4Addr {
     const SIZE: Size = Size::exactly(4);
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         Ok(Self::from_bits(in_list_order(reader.u32()?, reader.capabilities())))
     }
 

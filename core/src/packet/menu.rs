@@ -104,7 +104,7 @@ impl ContextMenuFormat {
 }
 
 impl<'a> Wire<'a> for ContextMenu<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, format, serial);
         if format < ContextMenuFormat::WIDE {
             read!(reader, entries as Counted<u8, Compact>);
@@ -129,7 +129,7 @@ impl<'a> Wire<'a> for ContextMenu<'a> {
 impl Wire<'_> for ContextMenuEntry {
     const SIZE: Size = Size::exactly(8);
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, cliloc, index, flags);
         Ok(Self { cliloc, index, flags, hue: Hue(0) })
     }
@@ -150,7 +150,7 @@ impl Compact {
 impl Wire<'_, Compact> for ContextMenuEntry {
     const FORM: u8 = 1;
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, index, cliloc: u16, flags: EntryFlags);
         let cliloc = Cliloc(Compact::FIRST_CLILOC + u32::from(cliloc));
         if !flags.contains(EntryFlags::COLORED) {

@@ -229,7 +229,7 @@ impl Wire<'_> for PlayerUpdate {
     const SIZE: Size = Size::exactly(18);
 
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, serial, body, body_offset, hue, flags, x, y, server_id, direction, z);
         let at = Point { x, y, z };
         Ok(Self { serial, body, body_offset, hue, flags, at, server_id, direction })
@@ -251,7 +251,7 @@ impl Equipment {
 
 impl Wire<'_> for Equipment {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, serial, graphic: Graphic, layer);
         let always = reader.capabilities().has(Capability::EQUIPMENT_HUES);
         if !always && graphic.0 & Self::HAS_HUE == 0 {

@@ -19,16 +19,21 @@
 #[macro_use]
 mod declare;
 #[macro_use]
+mod declare_commands;
+#[macro_use]
 mod table;
 
 mod descriptor;
 mod frame;
 mod lengths;
+#[doc(hidden)]
+pub mod reflect;
 #[cfg(feature = "samples")]
 #[doc(hidden)]
 pub mod sample;
 mod secrets;
 mod sides;
+mod slots;
 
 pub mod action;
 pub mod board;
@@ -42,10 +47,12 @@ pub mod effect;
 pub mod encoded;
 pub mod extended;
 pub mod freeshard;
+pub mod gateway;
 pub mod gump;
 pub mod help;
 pub mod item;
 pub mod legacy;
+pub mod live_map;
 pub mod login;
 pub mod mahjong;
 pub mod map;
@@ -60,6 +67,7 @@ pub mod speech;
 pub mod status;
 pub mod system;
 pub mod target;
+pub mod timed;
 pub mod tooltip;
 pub mod trade;
 pub mod vendor;
@@ -67,7 +75,7 @@ pub mod world;
 
 pub use crate::wire::{Error, ErrorKind, Opcode};
 pub use descriptor::{Descriptor, Length, Side};
-pub use lengths::{descriptor_of, descriptors, length_of};
+pub use lengths::{descriptor_of, descriptors, length_of, second_forms};
 pub use secrets::{Exposed, blank_secrets};
 pub use sides::{ClientPacket, ServerPacket};
 

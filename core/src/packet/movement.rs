@@ -76,7 +76,7 @@ impl Wire<'_> for MoveReject {
     const SIZE: Size = Size::exactly(7);
 
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, sequence, x, y, direction, z);
         Ok(Self { sequence, at: Point { x, y, z }, direction })
     }

@@ -70,11 +70,12 @@ elements!(Plane<'a>);
 elements!(Aboard);
 
 impl<'a> Wire<'a> for Plane<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         // Each length has a low byte, and they share a byte for their high bits.
-        let [kind, plain, packed, high] = reader.array()?;
+        let [kind, plain, packed, high] = reader.part("header", Reader::array)?;
         let plain_length = u16::from_be_bytes([high >> 4, plain]);
-        let zlib = Bytes(reader.bytes(u16::from_be_bytes([high & 0xF, packed]).into())?);
+        let packed = u16::from_be_bytes([high & 0xF, packed]).into();
+        let zlib = reader.part("zlib", |reader| reader.bytes(packed).map(Bytes))?;
         Ok(Self { mode: kind >> 4, level: kind & 0xF, plain_length, zlib })
     }
 
@@ -94,7 +95,7 @@ impl<'a> Wire<'a> for Plane<'a> {
 pub(super) struct Measured;
 
 impl<'a> Wire<'a, Measured> for List<'a, Plane<'a>> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         reader.u16().and_then(|_| <Self as Wire<Counted<u8>>>::read(reader))
     }
 

@@ -90,9 +90,11 @@ records! {
 }
 
 impl<'a> Wire<'a> for Departure<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, count: u8, removed);
-        Ok(Self { removed, members: List::read_exactly::<Plain>(reader, count.into())? })
+        let members =
+            reader.part("members", |reader| List::read_exactly::<Plain>(reader, count.into()))?;
+        Ok(Self { removed, members })
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {

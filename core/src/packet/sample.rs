@@ -4,9 +4,10 @@
 //! build fails: a layout says which values it carries, and a struct settles its fields.
 
 use super::{
-    ClientPacket, ServerPacket, action, board, book, character, chat, creation, effect, encoded,
-    extended, freeshard, gump, item, login, menu, mobile, movement, multi, party, prelude::*,
-    skill, speech, status, system, tooltip,
+    ClientPacket, ServerPacket, action, board, book, character, chat, container, creation,
+    descriptor_of, effect, encoded, extended, freeshard, gateway, gump, item, live_map, login,
+    menu, mobile, movement, multi, party, prelude::*, skill, slots, speech, status, system, timed,
+    tooltip,
 };
 use crate::{ClientVersion, wire::codec::sample::*};
 
@@ -14,12 +15,17 @@ pub use crate::wire::codec::sample::Source;
 
 /// A random packet from a client, if `opcode` has a type.
 pub fn client<'a>(opcode: Opcode, source: &mut impl Source<'a>) -> Option<ClientPacket<'a>> {
-    ClientPacket::sample(opcode, source)
+    ClientPacket::sample(descriptor_of(Side::Client, opcode)?.name(), source)
+}
+
+/// A random packet from a client, if one has this name. A second form can be had only so.
+pub fn client_named<'a>(name: &str, source: &mut impl Source<'a>) -> Option<ClientPacket<'a>> {
+    ClientPacket::sample(name, source)
 }
 
 /// A random packet from a server, if `opcode` has a type.
 pub fn server<'a>(opcode: Opcode, source: &mut impl Source<'a>) -> Option<ServerPacket<'a>> {
-    ServerPacket::sample(opcode, source)
+    ServerPacket::sample(descriptor_of(Side::Server, opcode)?.name(), source)
 }
 
 /// Makes independently sampled fields into a value that the wire can carry.
@@ -41,6 +47,7 @@ settle! {
     character::City<'a>;
     creation::NewCharacter<'a>;
     effect::BuffArguments<'a>;
+    gateway::WebIdentity<'a> => |identity, _source| identity.client = "CUOWEB".into();
     gump::Deflated<'a>;
     menu::ContextMenuEntry => |entry, _source| entry.hue = Hue(0);
     mobile::PlayerUpdate;
@@ -120,6 +127,11 @@ samples! {
     for Serial as action::SecondDecimal => |source| any(source);
     for Serial as extended::Spellbook => |source| any(source);
     for status::StatLocks as extended::UnlessAllOnes => |source| any(source);
+    for u32 as extended::Height => |source| any::<u16>(source).into();
+    for u64 as timed::Clock => |source| any::<u64>(source) >> 16;
+    for Graphic as live_map::LittleEndian => |source| any(source);
+    for Hue as live_map::LittleEndian => |source| any(source);
+    for character::CharacterListFlags as OrDefault => |source| any(source);
     for u32 as encoded::Tagged => |source| any(source);
     for i32 as encoded::Tagged => |source| any(source);
     for item::WorldItem as item::WithOpcode => |source| any(source);
@@ -130,7 +142,11 @@ samples! {
         |source| Sample::<Counted<u8, PostedLine>>::sample(source);
     for Bytes<'a> as character::Spare =>
         |source| such_that(source, |bytes: &Self| bytes.0.last() != Some(&0));
-    for freeshard::AssistantCommand<'a> as freeshard::UnlessSteps => |source| any(source);
+    for List<'a, Text<'a>> as gateway::ThreeClaims => |source| {
+        let texts: [_; 3] = core::array::from_fn(|_| Sample::<gateway::Claim>::sample(source));
+        source.keep(&texts).into()
+    };
+    for Text<'a> as gateway::Claim => |source| text::<Utf8>(source, 18, 0);
     for Text<'a> as chat::Quoted => |source| text::<Wide>(source, SHORT, b'"');
     for Text<'a> as chat::Braced => |source| text::<Wide>(source, SHORT, b'}');
     for Text<'a> as chat::AfterSpace => |source| text::<Wide>(source, SHORT, 0);
@@ -139,6 +155,22 @@ samples! {
 
     for List<'a, effect::BuffEffect<'a>> as effect::EffectsOrRemoval =>
         |source| several(source, any).into();
+    for List<'a, character::Slot<'a>> as slots::Slots => |source| several(source, any).into();
+    for List<'a, Text<'a>> as slots::Slots => |source| Sample::<ToEnd<SlotName>>::sample(source);
+    for List<'a, container::ContainerItem> as container::EitherEra =>
+        |source| several(source, any).into();
+    for List<'a, live_map::LiveMapSize> as live_map::InSevens => |source| several(source, any).into();
+    [const N: usize] for List<'a, live_map::LiveTile> as live_map::Exactly<N> => |source| {
+        let tiles: [live_map::LiveTile; N] = any(source);
+        source.keep(&tiles).into()
+    };
+    for List<'a, skill::SkillValue> as skill::FromZero =>
+        |source| Sample::<ToEnd<skill::Entry<0, true>>>::sample(source);
+    for List<'a, timed::TimedStep> as timed::AtLeastOne => |source| {
+        let steps: [timed::TimedStep; 3] = any(source);
+        let count = 1 + source.below(steps.len());
+        source.keep(&steps[..count]).into()
+    };
     for List<'a, multi::Plane<'a>> as multi::Measured => |source| several(source, any).into();
     for List<'a, Text<'a>> as book::LinesOrRequest =>
         |source| Sample::<Counted<u16, BookLine>>::sample(source);

@@ -4,6 +4,7 @@ use super::{
     ClientPacket, ServerPacket,
     chat::{Before, ChatAction, Quoted},
     freeshard::Query,
+    gateway::WebIdentity,
     prelude::*,
 };
 use core::ops::Range;
@@ -44,6 +45,9 @@ impl<'a> ClientPacket<'a> {
             Self::GameLogin(login) => password(login.password),
             Self::DeleteCharacter(delete) => password(delete.password),
             Self::CreateCharacterEnhanced(create) => password(create.password),
+            Self::WebIdentity(identity) => {
+                Some(("secret", Exposed::Text(identity.secret.expose())))
+            }
             Self::ChatText(chat) => match chat.action {
                 ChatAction::SetPassword { password: secret }
                 | ChatAction::Join { password: secret, .. }
@@ -89,11 +93,13 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
     match (side, &*frame) {
         (Side::Client, [0x80, ..]) => blank(frame, 31..61),
         (Side::Client, [0x83, ..]) => blank(frame, 1..31),
-
         (Side::Client, [0x8D, ..]) => blank(frame, 41..71),
         (Side::Client, [0x91, ..]) => {
             blank(frame, 1..5);
             blank(frame, 35..END);
+        }
+        (Side::Client, [0xA4, ..]) if WebIdentity::is_form_of(frame) => {
+            empty_text(frame.get_mut(WebIdentity::SECRET_AT..).unwrap_or_default());
         }
         (Side::Client, [0xB3, _, _, _, _, _, _, 0, action, text @ ..]) => {
             if let Some(start) = chat_password(*action, text) {
@@ -111,6 +117,13 @@ pub fn blank_secrets(side: Side, frame: &mut [u8]) {
 
 fn blank(frame: &mut [u8], secret: Range<usize>) {
     frame.iter_mut().take(secret.end).skip(secret.start).for_each(|byte| *byte = 0);
+}
+
+/// Takes out the text that `bytes` begin with, and moves up what follows its NUL.
+fn empty_text(bytes: &mut [u8]) {
+    let length = Utf8::decode(bytes).1;
+    bytes[..length].fill(0);
+    bytes.rotate_left(length);
 }
 
 /// Where the password begins in the text of a chat action, if it can have one.

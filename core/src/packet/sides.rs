@@ -1,10 +1,15 @@
 //! The table: every typed packet, under the side that sends it.
 
 use super::*;
+use crate::wire::Reader;
+use crate::wire::codec::{Build, Tracer, Value};
 
 table! {
     /// Any packet that a client sends.
     pub enum ClientPacket from Client, listed in CLIENT, mostly movement::MoveRequest;
+
+    gateway::{WebIdentity<'a> if is_form_of}
+    timed::{TimedSteps<'a> if is_form_of, TimeSyncRequest if is_form_of}
 
     action::{ActionRequest<'a>, UseHotbar}
     board::{BoardRequest<'a>}
@@ -15,7 +20,9 @@ table! {
     creation::{CreateCharacter<'a>, CreateCharacterOld<'a>, CreateCharacterEnhanced<'a>}
     encoded::{EncodedRequest<'a>}
     extended::{ClientExtended<'a>}
-    freeshard::{AssistantRequest<'a>, AssistVersion<'a>, ShardQuery<'a>, LiveMapReply<'a>}
+    freeshard::{
+        AssistantRequest<'a>, AssistVersion<'a>, ShardQuery<'a>, LiveMapReply<'a>, ForkRequest<'a>,
+    }
     gump::{GumpReply<'a>}
     help::{HelpRequest, ObjectHelpRequest<'a>, TipRequest, ProfileRequest<'a>, OpenStore}
     item::{
@@ -59,7 +66,7 @@ table! {
     container::{OpenContainer, ContainerItem, ContainerContents<'a>, CorpseEquipment<'a>}
     effect::{Animation, NewAnimation, Effect, HuedEffect, ParticleEffect, Buff<'a>}
     extended::{ServerExtended<'a>}
-    freeshard::{AssistantReply<'a>, AssistVersionRequest, CompactStatus}
+    freeshard::{AssistantReply<'a>, AssistVersionRequest, CompactStatus, ForkMessage<'a>}
     gump::{Gump<'a>, CompressedGump<'a>, SignGump<'a>}
     help::{ObjectHelp<'a>, Scroll<'a>, Profile<'a>, OpenUrl<'a>, GmQueueCount, GmQueueEntry<'a>}
     item::{
@@ -67,6 +74,7 @@ table! {
         WorldItemOld,
     }
     legacy::{GodMode, Sequence, Kick, TripTime, UdpTripTime, TimeSync}
+    live_map::{LiveMap<'a>, LiveLand<'a>}
     login::{
         LoginRejected, ServerList<'a>, ServerRedirect, SupportedFeatures, VersionRequest,
         LoginDelay, Pong, LogoutReply,

@@ -29,10 +29,24 @@ commands! {
             /// The skills.
             skills: List<'a, SkillValue> as UntilZero<2, Entry<1, false>>,
         },
+        /// Every skill, in a window that opens unasked. ClassicUO reads caps here too.
+        0x01 => Shown {
+            /// The skills.
+            skills: List<'a, SkillValue> as FromZero,
+            /// Whether two zeros follow them, which ClassicUO does not need.
+            is_terminated: bool as Terminator,
+        },
         /// Every skill.
         0x02 => AllWithCaps {
             /// The skills.
             skills: List<'a, SkillValue> as UntilZero<2, Entry<1, true>>,
+        },
+        /// Every skill, in a window that opens unasked.
+        0x03 => ShownWithCaps {
+            /// The skills.
+            skills: List<'a, SkillValue> as FromZero,
+            /// Whether two zeros follow them, which ClassicUO does not need.
+            is_terminated: bool as Terminator,
         },
         /// One skill.
         0xDF => OneWithCap {
@@ -78,7 +92,7 @@ records! {
     }
 }
 
-elements!(SkillValue: Entry<1, false>, Entry<1, true>);
+elements!(SkillValue: Entry<1, false>, Entry<1, true>, Entry<0, true>);
 elements!(SkillName<'a>);
 
 impl<'a> Skills<'a> {
@@ -111,15 +125,15 @@ pub(super) struct Entry<const FIRST: u16, const CAP: bool>;
 
 impl<const FIRST: u16, const CAP: bool> Wire<'_, Entry<FIRST, CAP>> for SkillValue {
     const SIZE: Size = Size::exactly(if CAP { 9 } else { 7 });
-    const FORM: u8 = CAP as u8;
+    const FORM: u8 = 2 * FIRST as u8 + CAP as u8;
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         read!(reader, skill: u16, value, base, lock);
         let entry = Self { skill: Skill(skill.wrapping_sub(FIRST)), value, base, lock, cap: 0 };
         if !CAP {
             return Ok(entry);
         }
-        read!(reader, cap);
+        read!(reader, cap as OrDefault);
         Ok(Self { cap, ..entry })
     }
 
@@ -131,6 +145,33 @@ impl<const FIRST: u16, const CAP: bool> Wire<'_, Entry<FIRST, CAP>> for SkillVal
         if CAP {
             put!(writer, cap);
         }
+        Ok(())
+    }
+}
+
+/// Skills with caps, up to the last two bytes of the packet. They count from 0, so 0 ends nothing.
+pub(super) struct FromZero;
+
+impl<'a> Wire<'a, FromZero> for List<'a, SkillValue> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
+        Self::read_until::<Entry<0, true>>(reader, |rest| rest.len() <= 2)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        self.write_all::<Entry<0, true>>(writer)
+    }
+}
+
+/// Two zeros, or nothing.
+struct Terminator;
+
+impl Wire<'_, Terminator> for bool {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
+        Ok(reader.skip_over(&[0, 0]))
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        writer.zeros(2 * usize::from(*self));
         Ok(())
     }
 }

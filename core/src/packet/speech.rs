@@ -169,7 +169,7 @@ impl SpeechKind {
     const ENCODED: u8 = 0xC0;
 
     #[inline]
-    fn read_marked(reader: &mut Reader<'_>) -> Result<(Self, bool), Error> {
+    fn read_marked(reader: &mut Reader<'_, impl Tracer>) -> Result<(Self, bool), Error> {
         read!(reader, kind: u8);
         Ok((Self(kind & !Self::ENCODED), kind & Self::ENCODED != 0))
     }
@@ -190,7 +190,7 @@ impl UnicodeSpeech<'_> {
 
 impl<'a> Wire<'a> for UnicodeSpeech<'a> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let (kind, encoded) = SpeechKind::read_marked(reader)?;
         read!(reader, hue, font, language as Language);
         if encoded {
@@ -215,7 +215,7 @@ impl<'a> Wire<'a> for UnicodeSpeech<'a> {
 }
 
 impl<'a> Wire<'a> for AsciiSpeech<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let (kind, encoded) = SpeechKind::read_marked(reader)?;
         read!(reader, hue, font, text as Terminated<Narrow>);
         Ok(Self { kind, encoded, hue, font, text })
@@ -236,7 +236,7 @@ const TWELVE_BITS: u16 = 0xFFF;
 
 impl<'a> Wire<'a, Packed> for List<'a, Keyword> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let len = usize::from({ *reader }.u16()? >> 4);
         reader.u8()?;
         let start = *reader;
@@ -274,7 +274,7 @@ impl Element<'_> for Keyword {
 pub(super) struct AffixArguments;
 
 impl<'a> Wire<'a, AffixArguments> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         match reader.capabilities().has(Capability::ENHANCED) {
             true => <Self as Wire<Terminated<WideLe>>>::read(reader),
             false => <Self as Wire<Terminated<Wide>>>::read(reader),

@@ -126,55 +126,55 @@ records! {
     /// The numbers that came with Age of Shadows.
     pub struct CombatStats {
         /// Resistance to fire, in percent.
-        pub fire_resist: i16,
+        pub fire_resist: i16 as OrDefault,
         /// Resistance to cold.
-        pub cold_resist: i16,
+        pub cold_resist: i16 as OrDefault,
         /// Resistance to poison.
-        pub poison_resist: i16,
+        pub poison_resist: i16 as OrDefault,
         /// Resistance to energy.
-        pub energy_resist: i16,
+        pub energy_resist: i16 as OrDefault,
         /// Luck.
-        pub luck: u16,
+        pub luck: u16 as OrDefault,
         /// The least damage of a blow.
-        pub damage_min: u16,
+        pub damage_min: u16 as OrDefault,
         /// The most.
-        pub damage_max: u16,
+        pub damage_max: u16 as OrDefault,
         /// Points for a paladin's spells.
-        pub tithing_points: u32,
+        pub tithing_points: u32 as OrDefault,
     }
 
     /// Limits and bonuses from equipment, mostly in percent.
     pub struct Bonuses {
         /// The limit of physical resistance.
-        pub physical_resist_max: i16,
+        pub physical_resist_max: i16 as OrDefault,
         /// The limit of resistance to fire.
-        pub fire_resist_max: i16,
+        pub fire_resist_max: i16 as OrDefault,
         /// The limit of resistance to cold.
-        pub cold_resist_max: i16,
+        pub cold_resist_max: i16 as OrDefault,
         /// The limit of resistance to poison.
-        pub poison_resist_max: i16,
+        pub poison_resist_max: i16 as OrDefault,
         /// The limit of resistance to energy.
-        pub energy_resist_max: i16,
+        pub energy_resist_max: i16 as OrDefault,
         /// Added chance to dodge.
-        pub defense_chance: i16,
+        pub defense_chance: i16 as OrDefault,
         /// Its limit.
-        pub defense_chance_max: i16,
+        pub defense_chance_max: i16 as OrDefault,
         /// Added chance to hit.
-        pub hit_chance: i16,
+        pub hit_chance: i16 as OrDefault,
         /// Added speed of blows.
-        pub swing_speed: i16,
+        pub swing_speed: i16 as OrDefault,
         /// Added damage of blows.
-        pub damage_increase: i16,
+        pub damage_increase: i16 as OrDefault,
         /// Chance to use no reagents.
-        pub lower_reagent_cost: i16,
+        pub lower_reagent_cost: i16 as OrDefault,
         /// Added damage of spells.
-        pub spell_damage: i16,
+        pub spell_damage: i16 as OrDefault,
         /// Points of quicker recovery after a spell.
-        pub faster_cast_recovery: i16,
+        pub faster_cast_recovery: i16 as OrDefault,
         /// Points of quicker casting.
-        pub faster_casting: i16,
+        pub faster_casting: i16 as OrDefault,
         /// Mana saved.
-        pub lower_mana_cost: i16,
+        pub lower_mana_cost: i16 as OrDefault,
     }
 
     by_hand
@@ -267,19 +267,27 @@ macro_rules! stats_by_kind {
     };
 }
 
+or_default!(Race, CombatStats, Bonuses);
+
 impl<'a> Wire<'a> for MobileStatus<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, serial, name as Name, hits, hits_max, can_rename, kind: StatusKind);
         let status = Self { serial, name, hits, hits_max, can_rename, kind, stats: None };
         // Some servers state a kind even when they stop here.
         if reader.is_empty() || kind < StatusKind::BASIC {
             return Ok(status);
         }
+        // Some servers call it kind 7 when they send kind 4 without the tithing points.
+        let skipped = match (kind, reader.remaining().len()) {
+            (StatusKind(7), 41) => StatusKind::RACE,
+            _ => StatusKind::NAME_AND_HITS,
+        };
+        // As in ClassicUO, whatever the packet is too short for is 0.
         let mut stats = Stats::default();
         macro_rules! read_group {
             ($since:ident: $($field:ident),*) => {
-                if kind >= StatusKind::$since {
-                    $(read!(reader, $field); stats.$field = $field;)*
+                if kind >= StatusKind::$since && StatusKind::$since != skipped {
+                    $(read!(reader, $field as OrDefault); stats.$field = $field;)*
                 }
             };
         }
@@ -308,7 +316,7 @@ impl<'a> Wire<'a> for MobileStatus<'a> {
 impl Wire<'_> for StatLocks {
     const SIZE: Size = Size::exactly(1);
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         let packed = reader.u8()?;
         let [strength, dexterity, intelligence] = [4, 2, 0].map(|shift| Lock(packed >> shift & 3));
         Ok(Self { strength, dexterity, intelligence })

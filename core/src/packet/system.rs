@@ -120,7 +120,7 @@ packets! {
 }
 
 impl<'a> Wire<'a> for ClientKind<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, unknown);
         if let [_, _, 1..=u8::MAX, _, _, ..] = reader.remaining() {
             read!(reader, kind: u16, version as Terminated<Narrow>);

@@ -2,10 +2,12 @@
 
 /// Makes the enum, and implements `Packet` for it and for each packet listed.
 /// `mostly` names the commonest packet, which is parsed without a call.
+/// A packet marked `if test` is a second form of an opcode. It is listed before the first form, and
+/// chosen when `test` says so of the bytes.
 macro_rules! table {
     ($(#[$doc:meta])* pub enum $enum:ident from $side:ident, listed in $list:ident,
         mostly $common_flow:ident::$common:ident;
-        $($flow:ident::{$($name:ident $(<$lt:lifetime>)?),* $(,)?})*
+        $($flow:ident::{$($name:ident $(<$lt:lifetime>)? $(if $test:ident)?),* $(,)?})*
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +17,9 @@ macro_rules! table {
             $name($flow::$name $(<$lt>)?),)*)*
         }
 
-        pub(super) const $list: &[&Descriptor] = &[$($($flow::$name::DESCRIPTOR,)*)*];
+        /// Each packet, and whether it is a second form.
+        pub(super) const $list: &[(&Descriptor, bool)] =
+            &[$($(($flow::$name::DESCRIPTOR, false $(|| first!(true, $test))?),)*)*];
 
         impl<'a> $enum<'a> {
             /// Reads and checks one whole packet, opcode included.
@@ -31,18 +35,39 @@ macro_rules! table {
             #[inline]
             fn parse_any(bytes: &'a [u8], caps: Capabilities) -> Result<Self, Error> {
                 match bytes.first().copied().map(Opcode) {
-                    $($(Some($flow::$name::OPCODE) => {
+                    $($(Some($flow::$name::OPCODE) $(if $flow::$name::$test(bytes))? => {
                         frame::parse_into::<$flow::$name, Self>(bytes, caps)
                     })*)*
                     _ => Err(frame::unknown(bytes)),
                 }
             }
 
+            pub(super) fn trace(
+                bytes: &'a [u8],
+                caps: Capabilities,
+                tracer: impl Tracer,
+            ) -> Result<usize, Error> {
+                match bytes.first().copied().map(Opcode) {
+                    $($(Some($flow::$name::OPCODE) $(if $flow::$name::$test(bytes))? => {
+                        frame::trace::<$flow::$name>(Reader::traced(bytes, caps, tracer))
+                    })*)*
+                    _ => Err(frame::unknown(bytes)),
+                }
+            }
+
+            /// `name` must be that of a descriptor from this side.
+            pub(super) fn build<V: Value<'a>>(name: &str, value: &V) -> Result<Self, V::Error> {
+                match name {
+                    $($(stringify!($name) => Build::build(value).map(Self::$name),)*)*
+                    _ => unreachable!("every descriptor is in the table"),
+                }
+            }
+
             #[cfg(feature = "samples")]
-            pub(super) fn sample(opcode: Opcode, source: &mut impl sample::Source<'a>) -> Option<Self> {
+            pub(super) fn sample(name: &str, source: &mut impl sample::Source<'a>) -> Option<Self> {
                 use crate::wire::codec::sample::any;
-                match opcode {
-                    $($($flow::$name::OPCODE => Some(Self::$name(any(source))),)*)*
+                match name {
+                    $($(stringify!($name) => Some(Self::$name(any(source))),)*)*
                     _ => None,
                 }
             }

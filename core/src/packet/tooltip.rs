@@ -47,7 +47,7 @@ pub(super) struct ByteCounted;
 
 impl<'a> Wire<'a, ByteCounted> for Text<'a> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let length = u16::read_count(reader)?;
         reader.bytes(length).map(|bytes| WideLe::decode(bytes).0)
     }

@@ -1,21 +1,58 @@
 //! Moving through the bytes of one packet.
 
+use super::trace::{Mark, Tracer};
 use super::{Error, ErrorKind};
 use crate::Capabilities;
+use core::any::type_name;
 
-/// Takes big-endian values from the front of a slice.
+/// Takes big-endian values from the front of a slice. `T` is for this crate's own use.
 #[derive(Clone, Copy)]
-pub struct Reader<'a> {
+pub struct Reader<'a, T = ()> {
     rest: &'a [u8],
     total: usize,
     caps: Capabilities,
+    tracer: T,
 }
 
 impl<'a> Reader<'a> {
     /// Starts at the first of `bytes`, which are laid out for a client with `caps`.
     #[inline]
     pub const fn new(bytes: &'a [u8], caps: Capabilities) -> Self {
-        Self { rest: bytes, total: bytes.len(), caps }
+        Self::traced(bytes, caps, ())
+    }
+}
+
+impl<'a, T> Reader<'a, T> {
+    #[inline]
+    pub(crate) const fn traced(bytes: &'a [u8], caps: Capabilities, tracer: T) -> Self {
+        Self { rest: bytes, total: bytes.len(), caps, tracer }
+    }
+
+    /// Tells the tracer that a `V` in the layout `As` begins here.
+    #[inline(always)]
+    pub(crate) fn begin<As, V>(&self, name: &'static str)
+    where
+        T: Tracer,
+    {
+        if T::IS_ON {
+            let (kind, layout) = (type_name::<V>(), type_name::<As>());
+            self.tracer.note(Mark::Begin { offset: self.offset(), name, kind, layout });
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn end(&self)
+    where
+        T: Tracer,
+    {
+        if T::IS_ON {
+            self.tracer.note(Mark::End { offset: self.offset() });
+        }
+    }
+
+    /// Goes on as for a client with `caps`, and gives those that held before.
+    pub(crate) const fn replace_capabilities(&mut self, caps: Capabilities) -> Capabilities {
+        core::mem::replace(&mut self.caps, caps)
     }
 
     /// What the client understands.

@@ -20,7 +20,7 @@ codes! {
 
 /// A tile and a height. North is -y and east is +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// Tiles from the west edge.
     pub x: u16,

@@ -110,6 +110,8 @@ codes! {
         SHOP_SELL = 0x1C,
         /// The bank box.
         BANK = 0x1D,
+        /// What a player offers in a trade window.
+        SECURE_TRADE = 0x1E,
     }
 }
 

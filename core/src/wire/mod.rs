@@ -23,6 +23,7 @@ mod ids;
 mod list;
 mod opaque;
 mod text;
+pub(crate) mod trace;
 
 pub use cursor::{Reader, Writer};
 pub use error::{Error, ErrorKind};

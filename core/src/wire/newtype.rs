@@ -48,20 +48,20 @@ macro_rules! flags {
     )*};
 }
 
-/// Makes a newtype travel and serialize as the integer inside it.
+/// Makes a newtype travel, serialize and deserialize as the integer inside it.
 macro_rules! transparent {
     ($name:ident($int:ty)) => {
         const _: () = {
             use $crate::wire::{
                 Error, Reader, Writer,
-                codec::{Size, Wire},
+                codec::{Size, Tracer, Wire, builds},
             };
 
             impl Wire<'_> for $name {
                 const SIZE: Size = Size::exactly(size_of::<$int>());
 
                 #[inline]
-                fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+                fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
                     reader.array().map(|bytes| Self(<$int>::from_be_bytes(bytes)))
                 }
 
@@ -72,6 +72,8 @@ macro_rules! transparent {
                 }
             }
 
+    builds!(for $name => |value| <$int>::build(value).map(Self););
+
             #[cfg(feature = "samples")]
             use $crate::wire::codec::sample::{Sample, Source, any, samples};
             #[cfg(feature = "samples")]
@@ -81,6 +83,13 @@ macro_rules! transparent {
             impl serde::Serialize for $name {
                 fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                     self.0.serialize(to)
+                }
+            }
+
+            #[cfg(feature = "serde")]
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                    <$int>::deserialize(from).map(Self)
                 }
             }
         };

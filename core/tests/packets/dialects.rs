@@ -4,9 +4,7 @@ use runewire_core::packet::action::UseHotbar;
 use runewire_core::packet::board::{BoardCommand, BoardReply, BoardRequest, BoardView};
 use runewire_core::packet::character::{CharacterList, Slot};
 use runewire_core::packet::creation::{CreateCharacterEnhanced, Race, StartingSkill, Style};
-use runewire_core::packet::freeshard::{
-    AssistVersion, AssistVersionRequest, AssistantCommand, AssistantRequest, CompactStatus,
-};
+use runewire_core::packet::freeshard::{AssistVersion, AssistVersionRequest, CompactStatus};
 use runewire_core::packet::mahjong::{
     Facing, Mahjong, MahjongAction, MahjongRequest, MahjongUpdate, Seat, Spot, TableOptions, Tile,
     Wind,
@@ -16,12 +14,8 @@ use runewire_core::packet::target::DyeWindow;
 use runewire_core::packet::{ErrorKind, Packet};
 use runewire_core::wire::{Bytes, Graphic, Hue, List, Serial, Text};
 
-use crate::fixtures::{NEW, client, server};
+use crate::fixtures::{NEW, client, server, zeros};
 use crate::{caps, hex};
-
-fn zeros(count: usize) -> String {
-    "00".repeat(count)
-}
 
 #[test]
 fn assistants_state_their_version_with_or_without_a_number() {
@@ -75,12 +69,6 @@ fn a_paragraph_too_long_for_its_length_byte_is_read_and_passed_on_but_never_made
         let refusal = made.length(caps(NEW)).err().map(|error| error.kind());
         assert_eq!(refusal, (length > 254).then_some(ErrorKind::TooLong));
     }
-}
-
-#[test]
-fn one_timed_step_is_not_taken_for_a_question_about_the_guild() {
-    let command = AssistantCommand::Unknown { code: 1, bytes: Bytes(&[0; 34]) };
-    client(NEW, &format!("f0 0026 01 {}", zeros(34)), AssistantRequest { command });
 }
 
 #[test]

@@ -22,6 +22,10 @@ fn check(side: Side, version: &str, bytes: &str, packet: Any) {
     assert_eq!(packet.bytes(caps).map(hex::encode), Ok(hex::encode(&bytes)));
 }
 
+pub(crate) fn zeros(count: usize) -> String {
+    "00".repeat(count)
+}
+
 pub(crate) const NEW: &str = "7.0.102.3";
 
 #[test]
@@ -170,4 +174,12 @@ fn narrow_text_is_windows_1252_with_a_question_mark_for_the_rest() {
     let said =
         |text| runewire_samples::to_bytes(&AsciiSpeech { text, ..<_>::default() }, caps(NEW));
     assert_eq!(said("€ж🐉".into()), Ok(hex("03 000c 00 0000 0000 80 3f 3f 00")));
+}
+
+#[test]
+fn ids_and_places_deserialize_from_what_they_serialize_as() {
+    let values = (Serial(7), Point::new(1, 2, -3), Direction::EAST, Layer::SECURE_TRADE);
+    let saved = json!([7, {"x": 1, "y": 2, "z": -3}, 2, 0x1E]);
+    assert_eq!(json!(values), saved);
+    assert_eq!(serde_json::from_value(saved).ok(), Some(values));
 }

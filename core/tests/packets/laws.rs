@@ -4,20 +4,28 @@ use crate::Any;
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use runewire_core::{
     Capabilities,
-    packet::{Descriptor, ErrorKind, Length, Packet, Side, descriptors, length_of},
+    packet::{
+        Descriptor, ErrorKind, Length, Packet, Side, descriptors, length_of, sample, second_forms,
+    },
 };
 use runewire_samples::{Arena, Sampler, layouts};
 
 fn every_layout() -> impl Iterator<Item = (&'static Descriptor, Capabilities)> {
-    descriptors().flat_map(|descriptor| layouts().map(move |caps| (descriptor, caps)))
+    descriptors()
+        .chain(second_forms())
+        .flat_map(|descriptor| layouts().map(move |caps| (descriptor, caps)))
 }
 
 fn build<'a>(arena: &'a Arena, descriptor: &Descriptor, caps: Capabilities, seed: u64) -> Any<'a> {
     let mut sampler = Sampler::new(arena, caps, seed);
     match descriptor.side() {
-        Side::Client => Any::Client(sampler.client(descriptor.opcode())),
+        Side::Client => Any::Client(sample::client_named(descriptor.name(), &mut sampler).unwrap()),
         Side::Server => Any::Server(sampler.server(descriptor.opcode())),
     }
+}
+
+fn sample_bytes(descriptor: &Descriptor, caps: Capabilities, seed: u64) -> Vec<u8> {
+    build(&Arena::new(), descriptor, caps, seed).bytes(caps).unwrap()
 }
 
 /// Makes the length field true again, so that damage reaches the fields behind it.
@@ -75,7 +83,7 @@ proptest! {
         ),
     ) {
         for (layout, (descriptor, caps)) in (0..).zip(every_layout()) {
-            let mut bytes = runewire_samples::bytes(descriptor, caps, seed ^ layout);
+            let mut bytes = sample_bytes(descriptor, caps, seed ^ layout);
             for (place, byte) in &damage {
                 *place.get_mut(&mut bytes) = *byte;
             }
@@ -92,7 +100,7 @@ proptest! {
     #[test]
     fn what_is_cut_short_is_refused_or_stable(seed: u64) {
         for (layout, (descriptor, caps)) in (0..).zip(every_layout()) {
-            let whole = runewire_samples::bytes(descriptor, caps, seed ^ layout);
+            let whole = sample_bytes(descriptor, caps, seed ^ layout);
             for length in 0..whole.len().min(160) {
                 let mut cut = whole[..length].to_vec();
                 prop_assert!(Any::parse(descriptor.side(), &cut, caps).is_err());
@@ -130,7 +138,8 @@ proptest! {
 
 #[test]
 fn the_framer_finds_the_end_of_every_packet() {
-    for (descriptor, caps) in every_layout() {
+    // The framer knows the one second form whose length differs by its bytes.
+    for (descriptor, caps) in every_layout().filter(|(it, _)| it.name() != "TimeSyncRequest") {
         let framed = length_of(descriptor.side(), descriptor.opcode(), caps);
         // Before a client knows these three, their opcodes mean something else to it.
         let reused = [0x0B, 0x16, 0x31].contains(&descriptor.opcode().0);

@@ -6,6 +6,7 @@ mod fixtures;
 mod laws;
 mod limits;
 mod names;
+mod oddities;
 mod secrets;
 mod table;
 

@@ -5,7 +5,7 @@ use runewire_core::{
     Capabilities,
     packet::{
         ClientPacket, ClientVariant, Error, Length, Opcode, ServerPacket, Side, descriptor_of,
-        descriptors, length_of, login::Ping, speech::UnicodeSpeech,
+        descriptors, length_of, login::Ping, second_forms, speech::UnicodeSpeech,
     },
 };
 use serde_json::Value;
@@ -18,6 +18,7 @@ fn each_packet_has_its_own_name_and_is_found_by_its_opcode() {
         assert!(names.insert(descriptor.name()), "{} is declared twice", descriptor.name());
         assert_eq!(descriptor_of(descriptor.side(), descriptor.opcode()), Some(descriptor));
     }
+    assert!(second_forms().all(|descriptor| names.insert(descriptor.name())));
     let name = |side| descriptor_of(side, Opcode(0x22)).unwrap().name();
     assert_eq!((name(Side::Client), name(Side::Server)), ("ResyncRequest", "MoveAck"));
 }

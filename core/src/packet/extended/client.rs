@@ -16,8 +16,8 @@ commands! {
         0x05 => ScreenSize {
             /// Its width in pixels.
             width: u32,
-            /// Its height. The original client puts it in the upper two bytes.
-            height: u32,
+            /// Its height in pixels.
+            height: u32 as Height,
         },
         /// Does something about a party.
         0x06 => Party {
@@ -144,7 +144,7 @@ commands! {
 pub(in crate::packet) struct Spellbook;
 
 impl Wire<'_, Spellbook> for Option<Serial> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         Ok(if reader.u16()? == 1 { Some(Serial(reader.u32()?)) } else { None })
     }
 
@@ -152,4 +152,12 @@ impl Wire<'_, Spellbook> for Option<Serial> {
         writer.u16(if self.is_some() { 1 } else { 2 });
         <Self as Wire>::write(self, writer)
     }
+}
+
+/// ClassicUO gives a height all four bytes. The original client gives it the upper two, and puts
+/// something else in the lower.
+pub(in crate::packet) struct Height;
+
+converted! {
+    u32 as Height => u32: |word| if word > 0xFFFF { word >> 16 } else { word }, |height| height;
 }

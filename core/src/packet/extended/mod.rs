@@ -7,7 +7,7 @@ pub use client::ClientCommand;
 pub use server::{Attribute, EquipmentInfo, MapPatch, MobileExtra, Pose, ServerCommand};
 
 #[cfg(feature = "samples")]
-pub(super) use {client::Spellbook, server::UnlessAllOnes};
+pub(super) use {client::Height, client::Spellbook, server::UnlessAllOnes};
 
 use super::{ClientPacket, ServerPacket, prelude::*};
 

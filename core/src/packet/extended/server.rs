@@ -23,7 +23,7 @@ commands! {
             /// Its kind.
             gump: GumpId,
             /// The button that the client replies with.
-            button: u32,
+            button: u32 as OrDefault,
         },
         /// Tells of a party.
         0x06 => Party {
@@ -235,7 +235,7 @@ elements!(Attribute);
 pub(in crate::packet) struct UnlessAllOnes;
 
 impl Wire<'_, UnlessAllOnes> for Option<StatLocks> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
         if reader.skip_over(&[0xFF]) { Ok(None) } else { StatLocks::read(reader).map(Some) }
     }
 
@@ -253,16 +253,20 @@ const CRAFTER: [u8; 4] = [0xFF, 0xFF, 0xFF, 0xFD];
 const END: [u8; 4] = [0xFF; 4];
 
 impl<'a> Wire<'a> for EquipmentInfo<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         read!(reader, serial, cliloc);
         let mut info = Self { serial, cliloc, ..Self::default() };
         if reader.skip_over(&CRAFTER) {
             read!(reader, crafter as Prefixed<u16, Narrow>);
             info.crafter = crafter;
         }
-        info.unidentified = reader.skip_over(&UNIDENTIFIED);
+        info.unidentified =
+            reader.part("unidentified", |reader| Ok(reader.skip_over(&UNIDENTIFIED)))?;
         let ends = |rest: &[u8]| rest.first_chunk().is_none_or(|&next| next >= UNIDENTIFIED);
-        Ok(Self { attributes: List::read_until::<Plain>(reader, ends)?, ..info })
+        let attributes =
+            reader.part("attributes", |reader| List::read_until::<Plain>(reader, ends))?;
+        reader.skip_over(&END);
+        Ok(Self { attributes, ..info })
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! Layouts of lists: the layout of an element, and a way to find where the list ends.
 
-use super::{Charset, Count, Form, Name, Plain, Prefixed, Size, Terminated, Utf8, Wide, Wire};
+use super::{Charset, Count, Form, Name, Plain, Prefixed, Size, Terminated, Utf8, Wide};
+use super::{Tracer, Wire};
 use crate::wire::{Element, Error, ErrorKind, List, Reader, Serial, Text, Writer, list::Stored};
 use core::marker::PhantomData;
 
@@ -24,9 +25,9 @@ pub(crate) use elements;
 impl<'a, T: Element<'a>> List<'a, T> {
     /// The `len` elements that lie between `start` and `end`.
     #[inline]
-    pub(crate) fn between(
-        start: Reader<'a>,
-        end: &Reader<'a>,
+    pub(crate) fn between<R: Tracer>(
+        start: Reader<'a, R>,
+        end: &Reader<'a, R>,
         len: usize,
         form: u8,
     ) -> Result<Self, Error> {
@@ -37,12 +38,15 @@ impl<'a, T: Element<'a>> List<'a, T> {
 
     /// Checks and takes `len` elements.
     #[inline]
-    pub(crate) fn read_exactly<As>(reader: &mut Reader<'a>, len: usize) -> Result<Self, Error>
+    pub(crate) fn read_exactly<As>(
+        reader: &mut Reader<'a, impl Tracer>,
+        len: usize,
+    ) -> Result<Self, Error>
     where
         T: Wire<'a, As>,
     {
         let start = *reader;
-        if let Some(size) = T::SIZE.of(reader.capabilities()) {
+        if let Some(size) = T::SIZE.of(reader.capabilities()).filter(|_| !reader.is_traced()) {
             reader.bytes(size.saturating_mul(len))?;
         } else {
             for _ in 0..len {
@@ -50,7 +54,7 @@ impl<'a, T: Element<'a>> List<'a, T> {
                 if reader.is_empty() {
                     return Err(reader.error(ErrorKind::Truncated));
                 }
-                T::read(reader)?;
+                reader.element::<As, T>()?;
             }
         }
         Self::between(start, reader, len, T::FORM)
@@ -59,7 +63,7 @@ impl<'a, T: Element<'a>> List<'a, T> {
     /// Checks and takes elements until the bytes that remain satisfy `ends`.
     #[inline]
     pub(crate) fn read_until<As>(
-        reader: &mut Reader<'a>,
+        reader: &mut Reader<'a, impl Tracer>,
         ends: impl Fn(&[u8]) -> bool,
     ) -> Result<Self, Error>
     where
@@ -67,7 +71,7 @@ impl<'a, T: Element<'a>> List<'a, T> {
     {
         let (start, mut len) = (*reader, 0);
         while !ends(reader.remaining()) {
-            T::read(reader)?;
+            reader.element::<As, T>()?;
             len += 1;
         }
         Self::between(start, reader, len, T::FORM)
@@ -102,7 +106,7 @@ pub(crate) struct Counted<N, As = Plain>(PhantomData<(N, As)>);
 
 impl<'a, N: Count, As, T: Element<'a> + Wire<'a, As>> Wire<'a, Counted<N, As>> for List<'a, T> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let len = N::read_count(reader)?;
         Self::read_exactly(reader, len)
     }
@@ -119,7 +123,7 @@ pub(crate) struct ToEnd<As = Plain>(PhantomData<As>);
 
 impl<'a, As, T: Element<'a> + Wire<'a, As>> Wire<'a, ToEnd<As>> for List<'a, T> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         match T::SIZE.of(reader.capabilities()) {
             Some(size) => Self::read_exactly(reader, reader.remaining().len().div_ceil(size)),
             None => Self::read_until(reader, <[u8]>::is_empty),
@@ -140,7 +144,7 @@ where
     T: Element<'a> + Wire<'a, As>,
 {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let ends = |rest: &[u8]| rest.first_chunk().is_none_or(|first| *first == [0; BYTES]);
         let list = Self::read_until(reader, ends)?;
         reader.at_most(BYTES);
@@ -166,7 +170,7 @@ macro_rules! lines {
             const FORM: u8 = $form;
 
             #[inline]
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
                 let text = <Self as Wire<$as>>::read(reader)?;
                 reader.bytes($pad).map(|_| text)
             }
@@ -203,7 +207,7 @@ impl Posted {
 }
 
 impl<'a> Wire<'a, Posted> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         // Zero means no text and no NUL, unless a longer text has wrapped around to it.
         if reader.u8()? == 0 && Utf8::decode(reader.remaining()).1 <= Posted::LONGEST {
             return Ok(Self::default());

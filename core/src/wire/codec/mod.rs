@@ -3,12 +3,16 @@
 //! A type with one obvious layout implements `Wire`. Any other layout is a marker type, which a
 //! declaration names after `as`: `Text<'a> as Padded<Narrow, 30>` uses `Wire<Padded<Narrow, 30>>`.
 
+mod build;
 mod lists;
 #[cfg(feature = "samples")]
 pub(crate) mod sample;
 mod scalars;
 mod strings;
 
+pub(crate) use super::trace::Tracer;
+pub(crate) use build::{Build, builds, member};
+pub use build::{Command, Value};
 pub(crate) use lists::*;
 pub(crate) use scalars::*;
 pub(crate) use strings::*;
@@ -30,9 +34,50 @@ pub(crate) trait Wire<'a, As = Plain>: Copy {
     /// Tells apart the layouts in which lists hold one type; see `elements!`.
     const FORM: u8 = 0;
 
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error>;
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error>;
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error>;
+}
+
+impl<'a, T: Tracer> Reader<'a, T> {
+    #[inline(always)]
+    pub(crate) fn is_traced(&self) -> bool {
+        T::IS_ON
+    }
+
+    /// Takes the field `name`, and names it in any error.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn field<As, V: Wire<'a, As>>(
+        &mut self,
+        name: &'static &'static str,
+    ) -> Result<V, Error> {
+        self.begin::<As, V>(name);
+        let value = V::read(self).map_err(|error| error.in_field(name))?;
+        self.end();
+        Ok(value)
+    }
+
+    /// Takes an element of a list or an array.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn element<As, V: Wire<'a, As>>(&mut self) -> Result<V, Error> {
+        self.begin::<As, V>("");
+        let value = V::read(self)?;
+        self.end();
+        Ok(value)
+    }
+
+    /// Takes a field that `read` finds the end of, since no layout could.
+    #[inline]
+    pub(crate) fn part<V>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<V, Error>,
+    ) -> Result<V, Error> {
+        self.begin::<Plain, V>(name);
+        let value = read(self)?;
+        self.end();
+        Ok(value)
+    }
 }
 
 /// Which of its layouts an element of a list is in, and its place in the list.

@@ -117,6 +117,8 @@ samples! {
     [As] for Ipv4Addr as As => |source| Self::from_bits(any(source));
     [As] for Point as As => |source| Self::new(any(source), any(source), any(source));
     for u16 as Repeated<2> => |source| any(source);
+    for u16 as OrDefault => |source| any(source);
+    for i16 as OrDefault => |source| any(source);
     for u32 as OrDefault => |source| any(source);
     for u8 as NonZero => |source| any::<u8>(source).max(1);
     for Serial as NonZero => |source| Self(any::<u32>(source).max(1));
@@ -140,11 +142,10 @@ samples! {
     for Text<'a> as ShownLine => |source| text::<Utf8>(source, SHORT, 0);
     for Text<'a> as PostedLine => |source| text::<Utf8>(source, SHORT, 0);
 
-
     [N, As, T: Sample<'a, As> + 'a] for List<'a, T> as Counted<N, As> =>
         |source| several(source, T::sample).into();
-    [N, T: Sample<'a> + 'a] for List<'a, T> as OrDefault<Counted<N>> =>
-        |source| several(source, any).into();
+    [N, As, T: Sample<'a, As> + 'a] for List<'a, T> as OrDefault<Counted<N, As>> =>
+        |source| several(source, T::sample).into();
     [As, T: Sample<'a, As> + 'a] for List<'a, T> as ToEnd<As> =>
         |source| several(source, T::sample).into();
     [const N: usize, As, T: Sample<'a, As> + 'a] for List<'a, T> as UntilZero<N, As> =>

@@ -1,6 +1,6 @@
 //! Layouts of numbers, places and optional values.
 
-use super::{Plain, Size, Wire};
+use super::{Plain, Size, Tracer, Wire};
 use crate::wire::{Bytes, Error, ErrorKind, Point, Reader, Secret, Writer};
 use core::{marker::PhantomData, net::Ipv4Addr};
 
@@ -11,7 +11,7 @@ macro_rules! converted {
             const SIZE: Size = <$carrier as Wire>::SIZE;
 
             #[inline]
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
                 <$carrier as Wire>::read(reader).map($from)
             }
 
@@ -31,7 +31,7 @@ macro_rules! integers {
             const SIZE: Size = Size::exactly(size_of::<Self>());
 
             #[inline]
-            fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
                 reader.array().map(Self::from_be_bytes)
             }
 
@@ -67,7 +67,7 @@ impl<'a, A: Wire<'a>, B: Wire<'a>> Wire<'a> for (A, B) {
     const SIZE: Size = A::SIZE.then(B::SIZE);
 
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         Ok((A::read(reader)?, B::read(reader)?))
     }
 
@@ -84,10 +84,10 @@ impl<'a, T: Wire<'a> + Default, const N: usize> Wire<'a> for [T; N] {
     };
 
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let mut items = [T::default(); N];
         for item in &mut items {
-            *item = T::read(reader)?;
+            *item = reader.element::<Plain, T>()?;
         }
         Ok(items)
     }
@@ -102,7 +102,7 @@ impl<'a, As, T: Wire<'a, As>> Wire<'a, As> for Secret<T> {
     const SIZE: Size = T::SIZE;
 
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         T::read(reader).map(Self::new)
     }
 
@@ -115,7 +115,7 @@ impl<'a, As, T: Wire<'a, As>> Wire<'a, As> for Secret<T> {
 /// Everything up to the end of the packet.
 impl<'a> Wire<'a> for Bytes<'a> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         Ok(Self(reader.at_most(usize::MAX)))
     }
 
@@ -129,7 +129,7 @@ impl<'a> Wire<'a> for Bytes<'a> {
 /// A last field, which is there only if the packet goes on.
 impl<'a, As, T: Wire<'a, As>> Wire<'a, As> for Option<T> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         if reader.is_empty() { Ok(None) } else { T::read(reader).map(Some) }
     }
 
@@ -139,7 +139,7 @@ impl<'a, As, T: Wire<'a, As>> Wire<'a, As> for Option<T> {
     }
 }
 
-/// Always written, but read as the default when the sender has stopped short of it.
+/// Always written, but read as the default when the packet ends before it does.
 pub(crate) struct OrDefault<As = Plain>(PhantomData<As>);
 
 /// Never written as zero, since a zero here would end the list.
@@ -150,8 +150,13 @@ macro_rules! or_default {
     ($($type:ty $(where $generic:ident)?),*) => {$(
         impl<'a, As $(, $generic)?> Wire<'a, OrDefault<As>> for $type where Self: Wire<'a, As> {
             #[inline]
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
-                <Option<Self> as Wire<As>>::read(reader).map(Option::unwrap_or_default)
+            fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
+                let least = <Self as Wire<As>>::SIZE.of(reader.capabilities()).unwrap_or(1);
+                if reader.remaining().len() < least {
+                    reader.at_most(least);
+                    return Ok(Self::default());
+                }
+                <Self as Wire<As>>::read(reader)
             }
 
             #[inline]
@@ -161,8 +166,23 @@ macro_rules! or_default {
         }
     )*};
 }
+pub(crate) use or_default;
 
-or_default!(bool, u32, crate::wire::Text<'a>, crate::wire::List<'a, T> where T);
+or_default!(bool, u8, u16, i16, u32, crate::wire::Text<'a>, crate::wire::List<'a, T> where T);
+
+impl<'a, const N: usize> Wire<'a, OrDefault> for [i16; N] {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
+        let mut items = [0; N];
+        for item in &mut items {
+            *item = <i16 as Wire<OrDefault>>::read(reader)?;
+        }
+        Ok(items)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
+        <Self as Wire>::write(self, writer)
+    }
+}
 
 /// Lets these types be `NonZero`.
 macro_rules! non_zero {
@@ -171,7 +191,7 @@ macro_rules! non_zero {
             const SIZE: Size = <Self as Wire>::SIZE;
 
             #[inline]
-            fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+            fn read(reader: &mut Reader<'_, impl Tracer>) -> Result<Self, Error> {
                 <Self as Wire>::read(reader)
             }
 
@@ -191,7 +211,7 @@ pub(crate) trait Count: for<'a> Wire<'a> + TryFrom<usize> + Into<u32> {
     const MAX: usize = u32::MAX as usize >> (32 - 8 * size_of::<Self>());
 
     #[inline]
-    fn read_count(reader: &mut Reader<'_>) -> Result<usize, Error> {
+    fn read_count(reader: &mut Reader<'_, impl Tracer>) -> Result<usize, Error> {
         Self::read(reader).map(|count| count.into() as usize)
     }
 

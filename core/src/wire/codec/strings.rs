@@ -2,7 +2,7 @@
 //!
 //! Text ends at its first NUL in every layout, so text that holds one cannot be written.
 
-use super::{Count, Size, Wire};
+use super::{Count, Size, Tracer, Wire};
 use crate::wire::{Error, ErrorKind, Reader, Text, Writer, text::Encoded};
 use core::marker::PhantomData;
 use yore::code_pages::CP1252;
@@ -146,7 +146,7 @@ impl<'a, C: Charset, const BYTES: usize> Wire<'a, Padded<C, BYTES>> for Text<'a>
     const SIZE: Size = Size::exactly(BYTES);
 
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         reader.bytes(BYTES).map(|bytes| C::decode(bytes).0)
     }
 
@@ -168,7 +168,7 @@ pub(crate) struct Terminated<C, const NULS: usize = 1>(PhantomData<C>);
 
 impl<'a, C: Charset, const NULS: usize> Wire<'a, Terminated<C, NULS>> for Text<'a> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let (text, length) = C::decode(reader.remaining());
         reader.at_most(length + C::UNIT);
         Ok(text)
@@ -187,7 +187,7 @@ pub(crate) struct Prefixed<N, C, const NULS: usize = 0>(PhantomData<(N, C)>);
 
 impl<'a, N: Count, C: Charset, const NULS: usize> Wire<'a, Prefixed<N, C, NULS>> for Text<'a> {
     #[inline]
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         let units = N::read_count(reader)?;
         reader.bytes(units * C::UNIT).map(|bytes| C::decode(bytes).0)
     }
@@ -214,7 +214,7 @@ pub(crate) type Language = Padded<Narrow, 4>;
 pub(crate) struct LastName<C = Narrow>(PhantomData<C>);
 
 impl<'a, C: Charset> Wire<'a, LastName<C>> for Text<'a> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Error> {
+    fn read(reader: &mut Reader<'a, impl Tracer>) -> Result<Self, Error> {
         Ok(C::decode(reader.at_most(30)).0)
     }
 
