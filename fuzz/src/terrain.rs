@@ -1,7 +1,8 @@
 //! Damaged client files are refused, and those that load give answers that make sense.
 //!
-//! The input is four files and then questions. An empty `tiledata` stands for a valid one.
+//! The input is four files, the files of `OPTIONAL` and then questions. An empty `tiledata` stands for a valid one.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::{fs, io};
 
@@ -10,10 +11,21 @@ use runewire_shard::terrain::{ClientFiles, GroundItems, Scene, Terrain};
 
 use crate::archive::packed;
 use crate::input::{Input, block};
-use crate::map::{self, BARREL, DOOR, FLOOR, GRASS, STAIR, TABLE, TestMap, WALL, WATER};
+use crate::map::{self, BARREL, BLOCK, DOOR, FLOOR, GRASS, STAIR, TABLE, TestMap, WALL, WATER};
 
 const FACET: Facet = Facet(0);
 const SIDE: u16 = 16;
+/// Each is left out of the folder if it is empty.
+const OPTIONAL: [&str; 8] = [
+    "verdata.mul",
+    "mapdifl0.mul",
+    "mapdif0.mul",
+    "stadifl0.mul",
+    "stadifi0.mul",
+    "stadif0.mul",
+    "texidx.mul",
+    "TexTerr.def",
+];
 
 static VALID_TILEDATA: LazyLock<Vec<u8>> = LazyLock::new(|| map::tiledata(4, 0x4000));
 
@@ -33,8 +45,12 @@ pub fn check(input: &[u8]) {
     if files[0].is_empty() {
         files[0] = &VALID_TILEDATA;
     }
-    match ClientFiles::from_bytes(files) {
+    let mut more = OPTIONAL.map(|name| (name, input.block())).to_vec();
+    more.retain(|(_, bytes)| !bytes.is_empty());
+    match ClientFiles::from_bytes_with(files, &more) {
         Ok(terrain) => {
+            let warned: HashSet<_> = terrain.warnings().iter().map(|it| it.path()).collect();
+            assert_eq!(warned.len(), terrain.warnings().len());
             while !input.0.is_empty() {
                 ask(&terrain, &mut input);
             }
@@ -71,7 +87,7 @@ fn point(input: &mut Input<'_>) -> Point {
     Point::new(x, y, z as i8)
 }
 
-/// Small cluttered maps in both forms, with valid and with random tile data.
+/// Small cluttered maps in both forms, with valid and with random tile data, patched and not.
 pub fn seeds() -> io::Result<Vec<Vec<u8>>> {
     let (folder, mut random) = (tempfile::tempdir()?, fastrand::Rng::with_seed(1));
     let mut seeds = Vec::new();
@@ -86,10 +102,30 @@ pub fn seeds() -> io::Result<Vec<Vec<u8>>> {
         let (land, index, statics) =
             (read("map0.mul")?, read("staidx0.mul")?, read("statics0.mul")?);
         let noise: Vec<u8> = (0..400).map(|_| random.u8(..20)).collect();
+        let groups = [&VALID_TILEDATA[..836], &VALID_TILEDATA[512 * 836..][..1188]];
+        let verdata = map::verdata(&[
+            (0, 1, &land[..BLOCK]),
+            (2, 2, &statics),
+            (30, 1, groups[0]),
+            (30, 0x201, groups[1]),
+        ]);
+        let (list, textures) = (map::words(&[3, 0]), map::words(&[0, 0, 0, 0, 8192, 0]));
+        let optional = [
+            &verdata[..],
+            &list,
+            &land[..2 * BLOCK],
+            &list,
+            &index[..24],
+            &statics,
+            &textures,
+            b"0 {1} 0",
+        ];
         for land in [&packed(FACET.0, &land), &land] {
             for tiledata in [&[][..], &noise[..101]] {
                 let files = [tiledata, land, &index, &statics].map(block).concat();
-                seeds.push([&files[..], &noise].concat());
+                for optional in [optional, optional.map(|_| &[][..])] {
+                    seeds.push([&files[..], &optional.map(block).concat(), &noise].concat());
+                }
             }
         }
     }

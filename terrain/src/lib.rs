@@ -21,9 +21,11 @@ mod path;
 mod reach;
 mod terrain;
 mod walk;
+mod warning;
 
 pub use error::TerrainError;
-pub use files::ClientFiles;
+pub use files::{ClientFiles, find_file};
 pub use open::OpenGround;
 pub use path::{Goal, find_path, find_path_by};
-pub use terrain::{FacetSize, GroundItems, Scene, Terrain, TileInfo};
+pub use terrain::{FacetSize, GroundItems, PatchCounts, Scene, Terrain, TileInfo};
+pub use warning::FileWarning;

@@ -26,6 +26,22 @@ pub trait Terrain: Send {
     fn tile(&self, _graphic: Graphic) -> Option<TileInfo> {
         None
     }
+
+    /// How many of a facet's `dif` patches are applied. A client applies only as many as the
+    /// server tells it to, in 0xBF/0x18.
+    fn patches(&self, _facet: Facet) -> PatchCounts {
+        PatchCounts::default()
+    }
+}
+
+/// How many entries of a facet's patch lists are in use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PatchCounts {
+    /// Entries of `mapdiflN.mul`. ClassicUO expects this number first.
+    pub land: u32,
+    /// Entries of `stadiflN.mul`.
+    pub statics: u32,
 }
 
 /// One facet, with the items lying on it.

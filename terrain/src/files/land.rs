@@ -4,23 +4,23 @@ use runewire_core::wire::Facet;
 
 use super::folder::File;
 use super::uop::Archive;
-use crate::error::Fault;
-use crate::{FacetSize, TerrainError};
+use crate::error::TerrainError;
+use crate::terrain::FacetSize;
+use crate::warning::Oddity;
 
 const BLOCK_HEADER: usize = 4;
 const CELL: usize = 3;
-const BLOCK: usize = BLOCK_HEADER + 64 * CELL;
+pub(super) const BLOCK: usize = BLOCK_HEADER + 64 * CELL;
 /// An archive holds the map in parts of this many blocks.
 const PART_BLOCKS: usize = 4096;
 const PART: usize = PART_BLOCKS * BLOCK;
 /// The first two facets were this wide until they grew in 2005.
 const OLD_WIDTH: u16 = 6144;
 
-/// The file as it was read, so that neither form is copied.
+/// The blocks as `mapN.mul` has them.
 pub(super) struct Land {
     pub(super) size: FacetSize,
     bytes: Vec<u8>,
-    part_starts: Vec<usize>,
 }
 
 pub(super) struct Cell {
@@ -37,42 +37,50 @@ pub(super) struct Address {
 }
 
 impl Land {
-    pub(super) fn from_mul(file: File, size: FacetSize) -> Result<Self, TerrainError> {
-        let found = file.bytes.len();
+    pub(super) fn from_mul(file: File<'_>, size: FacetSize) -> Self {
         // A map unpacked from an archive keeps the archive's spare last block.
-        let fits = |size| [blocks(size) * BLOCK, (blocks(size) + 1) * BLOCK].contains(&found);
-        let size = Some(narrowed(size)).filter(|&old| fits(old)).unwrap_or(size);
-        let needed = file.span(0, blocks(size) * BLOCK)?.len();
-        if !fits(size) {
-            return Err(file.blame(Fault::TooLong { found, needed }));
+        let is_narrow =
+            matches!((file.bytes.len() / BLOCK).checked_sub(blocks(narrowed(size))), Some(0 | 1));
+        let size = if is_narrow { narrowed(size) } else { size };
+        let needed = blocks(size) * BLOCK;
+        if file.bytes.len() != needed + BLOCK {
+            file.expect_length(needed);
         }
-        Ok(Self { size, bytes: file.bytes, part_starts: (0..needed).step_by(PART).collect() })
+        let mut bytes = file.bytes;
+        bytes.resize(needed, 0);
+        Self { size, bytes }
     }
 
+    /// ClassicUO reads on from where a part starts, whatever the archive says of it, and takes a
+    /// missing part to start at 0. Players walk on the garbage that results, so it is kept.
     pub(super) fn from_uop(
-        file: File,
+        file: &File<'_>,
         facet: Facet,
         size: FacetSize,
     ) -> Result<Self, TerrainError> {
-        let archive = Archive::parse(&file)?;
+        let archive = Archive::parse(file)?;
         let entry = |part| archive.entry(&format!("build/map{}legacymul/{part:08}.dat", facet.0));
         let parts = |size| blocks(size).div_ceil(PART_BLOCKS);
         // The part just after a narrow map proves nothing: it may hold only the spare block.
         let is_wide = (parts(narrowed(size)) + 1..parts(size)).any(|part| entry(part).is_some());
         let size = if is_wide { size } else { narrowed(size) };
-        let start_of = |part| {
-            let entry = entry(part).ok_or_else(|| file.blame(Fault::PartMissing(part)))?;
-            let (found, needed) = (entry.length, PART.min(blocks(size) * BLOCK - part * PART));
-            if entry.compressed {
-                return Err(file.blame(Fault::PartCompressed(part)));
+        let mut bytes = vec![0; blocks(size) * BLOCK];
+        for (part, into) in bytes.chunks_mut(PART).enumerate() {
+            let entry = entry(part);
+            match entry {
+                None => file.warn(Oddity::PartMissing(part)),
+                Some(entry) if entry.compressed => file.warn(Oddity::PartCompressed(part)),
+                Some(entry) if entry.length < into.len() => file.warn(Oddity::PartShort(part)),
+                Some(_) => {}
             }
-            if found < needed {
-                return Err(file.blame(Fault::PartShort { part, found, needed }));
-            }
-            file.span(entry.start, found).map(|_| entry.start)
-        };
-        let part_starts = (0..parts(size)).map(start_of).collect::<Result<_, _>>()?;
-        Ok(Self { size, bytes: file.bytes, part_starts })
+            file.copy_into(entry.map_or(0, |entry| entry.start), into);
+        }
+        Ok(Self { size, bytes })
+    }
+
+    /// Replaces a block of the map with the one at `start` in `file`.
+    pub(super) fn patch(&mut self, block: usize, file: &File<'_>, start: usize) {
+        file.copy_into(start, &mut self.bytes[block * BLOCK..][..BLOCK]);
     }
 
     pub(super) fn locate(&self, x: u16, y: u16) -> Address {
@@ -86,8 +94,7 @@ impl Land {
             return None;
         }
         let Address { block, cell } = self.locate(x, y);
-        let block_start = self.part_starts[block / PART_BLOCKS] + block % PART_BLOCKS * BLOCK;
-        let start = block_start + BLOCK_HEADER + usize::from(cell) * CELL;
+        let start = block * BLOCK + BLOCK_HEADER + usize::from(cell) * CELL;
         let &[low, high, z] = self.bytes[start..].first_chunk()?;
         Some(Cell { id: u16::from_le_bytes([low, high]), z: z.cast_signed() })
     }

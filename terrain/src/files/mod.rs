@@ -1,12 +1,17 @@
 //! Terrain read from a client's folder.
 
+mod facet;
 mod folder;
 mod land;
+mod layout;
 mod lookup3;
+mod patches;
 mod statics;
 mod textures;
 mod tiledata;
 mod uop;
+
+pub use folder::find_file;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -14,13 +19,15 @@ use std::sync::Arc;
 
 use runewire_core::wire::{Direction, Facet, Graphic, Point};
 
-use self::folder::{File, Folder};
-use self::land::Land;
-use self::statics::Statics;
+use self::facet::Map;
+use self::folder::Folder;
+use self::patches::Verdata;
 use self::tiledata::TileData;
-use super::column::{Column, Corners, Solid};
-use super::error::Fault;
-use super::{FacetSize, Scene, Terrain, TerrainError, TileInfo, reach, walk};
+use crate::column::{Column, Corners, Solid};
+use crate::error::TerrainError;
+use crate::terrain::{FacetSize, PatchCounts, Scene, Terrain, TileInfo};
+use crate::warning::FileWarning;
+use crate::{reach, walk};
 
 /// The maps, statics and tile data of an installed client, held in memory.
 ///
@@ -35,55 +42,61 @@ pub struct ClientFiles {
     dir: PathBuf,
     tiles: TileData,
     maps: Vec<Option<Arc<Map>>>,
-}
-
-struct Map {
-    land: Land,
-    statics: Statics,
+    warnings: Vec<FileWarning>,
 }
 
 impl ClientFiles {
-    /// Reads every facet that `dir` holds. File names may be in any letter case.
+    /// Reads every facet that `dir` holds, with its patches. File names may be in any letter case.
+    /// Damage that ClassicUO plays through is logged, and kept in [`warnings`](Self::warnings).
     ///
     /// # Errors
     ///
-    /// If there is no map, or a file is missing, truncated or at odds with another.
+    /// If there is no tile data or no whole facet, or a file cannot be read at all.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, TerrainError> {
-        let dir = dir.as_ref();
-        let folder = Folder::list(dir)?;
-        let mut tiles = TileData::parse(&folder.require("tiledata.mul")?)?;
-        if let Some(index) = folder.read("texidx.mul")? {
-            tiles.level_untextured(&textures::present(&index, folder.read("TexTerr.def")?)?);
+        let sizes: Vec<FacetSize> = (0..).map(Facet).map_while(FacetSize::standard).collect();
+        let files = Self::read(Folder::list(dir.as_ref())?, &sizes)?;
+        for warning in &files.warnings {
+            tracing::warn!("{warning}");
         }
-        let mut maps: Vec<Option<Arc<Map>>> = Vec::new();
-        for (facet, size) in (0..).map(Facet).map_while(|it| Some((it, FacetSize::standard(it)?))) {
-            let map = Map::read(&folder, facet, size, &tiles)?.map(Arc::new);
-            // Older installations have one map for the first two facets.
-            maps.push(if facet == Facet(1) { map.or_else(|| maps[0].clone()) } else { map });
-        }
-        if maps.iter().all(Option::is_none) {
-            return Err(Fault::NoMaps.at(dir));
-        }
-        Ok(Self { dir: dir.to_owned(), tiles, maps })
+        Ok(files)
+    }
+
+    /// One warning for each file that is odd or damaged.
+    pub fn warnings(&self) -> &[FileWarning] {
+        &self.warnings
     }
 
     /// For fuzzing: facet 0 as 16 by 16 tiles, from the contents of four files. `map` may be in
     /// either form, and `tiledata` is repeated until it fills the smallest layout.
     #[doc(hidden)]
-    pub fn from_bytes([tiledata, map, index, statics]: [&[u8]; 4]) -> Result<Self, TerrainError> {
-        let file = |name: &str, bytes: &[u8]| File { path: name.into(), bytes: bytes.to_vec() };
-        let mut table = tiledata.repeat(tiledata::SMALLEST.div_ceil(tiledata.len().max(1)));
-        table.truncate(tiledata::SMALLEST.max(tiledata.len()));
-        let tiles = TileData::parse(&file("tiledata.mul", &table))?;
-        let size = FacetSize { width: 16, height: 16 };
-        let land = if map.starts_with(uop::MAGIC) {
-            Land::from_uop(file("map0LegacyMUL.uop", map), Facet(0), size)?
-        } else {
-            Land::from_mul(file("map0.mul", map), size)?
-        };
-        let (index, statics) = (file("staidx0.mul", index), file("statics0.mul", statics));
-        let statics = Statics::parse(&index, &statics, size, &tiles)?;
-        Ok(Self { dir: PathBuf::new(), tiles, maps: vec![Some(Arc::new(Map { land, statics }))] })
+    pub fn from_bytes(files: [&[u8]; 4]) -> Result<Self, TerrainError> {
+        Self::from_bytes_with(files, &[])
+    }
+
+    /// [`from_bytes`](Self::from_bytes), with further files by name.
+    #[doc(hidden)]
+    pub fn from_bytes_with(
+        [tiledata, map, index, statics]: [&[u8]; 4],
+        more: &[(&str, &[u8])],
+    ) -> Result<Self, TerrainError> {
+        let mut table = tiledata.repeat(layout::SMALLEST.div_ceil(tiledata.len().max(1)));
+        table.truncate(layout::SMALLEST.max(tiledata.len()));
+        let form = if map.starts_with(uop::MAGIC) { "map0LegacyMUL.uop" } else { "map0.mul" };
+        let names = ["tiledata.mul", form, "staidx0.mul", "statics0.mul"];
+        let mut files: Vec<_> = names.into_iter().zip([&table, map, index, statics]).collect();
+        files.extend(more);
+        Self::read(Folder::holding(&files), &[FacetSize { width: 16, height: 16 }])
+    }
+
+    fn read(folder: Folder<'_>, sizes: &[FacetSize]) -> Result<Self, TerrainError> {
+        let verdata = Verdata::read(&folder)?;
+        let mut tiles = TileData::parse(&folder.require("tiledata.mul")?)?;
+        verdata.patch_tiles(&mut tiles);
+        if let Some(index) = folder.read("texidx.mul")? {
+            tiles.level_untextured(&textures::present(&index, folder.read("TexTerr.def")?));
+        }
+        let maps = facet::read_all(&folder, sizes, &tiles, &verdata)?;
+        Ok(Self { dir: folder.dir().to_owned(), tiles, maps, warnings: folder.warnings() })
     }
 
     fn map(&self, facet: Facet) -> Option<&Map> {
@@ -91,7 +104,7 @@ impl ClientFiles {
     }
 
     fn fill(&self, scene: Scene<'_>, tile: Point, column: &mut Column) {
-        let Some(Map { land, statics }) = self.map(scene.facet) else { return };
+        let Some(Map { land, statics, .. }) = self.map(scene.facet) else { return };
         let Some(cell) = land.cell(tile.x, tile.y) else { return };
         // Looked up before the land is used, so that both wait for memory at once.
         let statics = statics.at(land.locate(tile.x, tile.y));
@@ -122,31 +135,6 @@ impl ClientFiles {
         let mut column = Column::new();
         self.fill(scene, at, &mut column);
         Some(Point { z: pick(&mut column)?, ..at })
-    }
-}
-
-impl Map {
-    fn read(
-        folder: &Folder,
-        facet: Facet,
-        size: FacetSize,
-        tiles: &TileData,
-    ) -> Result<Option<Self>, TerrainError> {
-        let Facet(n) = facet;
-        let (mul, uop) = (format!("map{n}.mul"), format!("map{n}LegacyMUL.uop"));
-        let (index, statics) = (format!("staidx{n}.mul"), format!("statics{n}.mul"));
-        // ClassicUO takes MainMisc.uop as the sign of an installation whose archives are current.
-        let packed = folder.has(&uop) && (folder.has("MainMisc.uop") || !folder.has(&mul));
-        let land = match folder.read(if packed { &uop } else { &mul })? {
-            None if n == 1 && folder.has("staidx0.mul") => return Ok(None),
-            Some(file) if n == 1 && file.bytes.is_empty() => return Ok(None),
-            Some(file) if packed => Land::from_uop(file, facet, size)?,
-            Some(file) => Land::from_mul(file, size)?,
-            None if folder.has(&index) => return Err(folder.blame(&mul, Fault::MissingMap(uop))),
-            None => return Ok(None),
-        };
-        let (index, statics) = (folder.require(&index)?, folder.require(&statics)?);
-        Ok(Some(Self { statics: Statics::parse(&index, &statics, land.size, tiles)?, land }))
     }
 }
 
@@ -181,6 +169,10 @@ impl Terrain for ClientFiles {
 
     fn tile(&self, graphic: Graphic) -> Option<TileInfo> {
         self.tiles.info(graphic)
+    }
+
+    fn patches(&self, facet: Facet) -> PatchCounts {
+        self.map(facet).map(|map| map.patches).unwrap_or_default()
     }
 }
 

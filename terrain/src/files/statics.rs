@@ -5,15 +5,57 @@ use runewire_core::wire::Graphic;
 use rustc_hash::FxHashMap;
 
 use super::folder::{File, INDEX_ENTRY};
-use super::land::{Address, blocks};
+use super::land::Address;
 use super::tiledata::TileData;
 use crate::column::{Shape, Solid};
-use crate::error::Fault;
-use crate::{FacetSize, TerrainError};
+use crate::error::{Fault, TerrainError};
+use crate::warning::Oddity;
 
 const RECORD: usize = 7;
 /// The client ignores the rest of a longer block.
 const MOST_IN_A_BLOCK: usize = 1024;
+/// A record's last two bytes are its hue.
+const RECORD_WITHOUT_HUE: usize = 5;
+/// Blocks that overlap could fill memory from a small file, so they may add only so many statics.
+const MOST_REPEATED: usize = 1 << 22;
+
+/// Where the statics of a block are.
+#[derive(Clone, Copy)]
+pub(super) struct Records<'a> {
+    /// The file that gives the offset and length.
+    pub(super) index: &'a File<'a>,
+    pub(super) data: &'a File<'a>,
+    pub(super) offset: usize,
+    pub(super) length: usize,
+}
+
+impl<'a> Records<'a> {
+    /// What each entry of an index points to.
+    pub(super) fn listed(
+        index: &'a File<'a>,
+        data: &'a File<'a>,
+    ) -> impl Iterator<Item = Option<Self>> {
+        let at = move |(offset, length)| Self { index, data, offset, length };
+        index.index().map(move |entry| entry.map(at))
+    }
+
+    /// As much of them as the client reads.
+    fn bytes(self, block: usize) -> &'a [u8] {
+        let Self { index, data, offset, length } = self;
+        if length % RECORD != 0 {
+            index.warn(Oddity::RaggedBlock { block, length });
+        }
+        if length / RECORD > MOST_IN_A_BLOCK {
+            index.warn(Oddity::CrowdedBlock(block));
+        }
+        let length = (length / RECORD).min(MOST_IN_A_BLOCK) * RECORD;
+        let bytes = data.up_to(offset, length);
+        if bytes.len() < length {
+            data.warn(Oddity::BlockPastEnd(block));
+        }
+        bytes
+    }
+}
 
 /// The solid statics alone, sorted by cell within each block.
 pub(super) struct Statics {
@@ -36,62 +78,55 @@ struct Static {
 }
 
 impl Statics {
-    pub(super) fn parse(
-        index: &File,
-        data: &File,
-        size: FacetSize,
+    /// `patches` replace whole blocks, of which the map has `count`.
+    pub(super) fn parse<'a>(
+        (index, data): (&'a File<'a>, &'a File<'a>),
+        patches: &FxHashMap<usize, Option<Records<'a>>>,
+        count: usize,
         tiles: &TileData,
     ) -> Result<Self, TerrainError> {
-        let count = blocks(size);
-        index.span(0, count * INDEX_ENTRY)?;
-        if let Some(excess) = index.index().skip(count).position(|entry| entry.is_some()) {
-            return Err(index.blame(Fault::BlockOffMap(count + excess)));
+        if index.bytes.len() < count * INDEX_ENTRY {
+            index.expect_length(count * INDEX_ENTRY);
+        } else if let Some(excess) = index.index().skip(count).position(|entry| entry.is_some()) {
+            index.warn(Oddity::BlockOffMap(count + excess));
         }
         let mut statics = Self { blocks: vec![Block::default(); count], solids: Vec::new() };
-        // Blocks may share their records. Any other overlap could fill memory from a small file.
+        // Blocks often share their records.
         let mut parsed = FxHashMap::default();
-        let mut unread = data.bytes.len();
-        for (block, entry) in index.index().enumerate() {
-            let Some((offset, length)) = entry else { continue };
-            if let Some(&twin) = parsed.get(&(offset, length)) {
-                statics.blocks[block] = statics.blocks[twin];
-                continue;
+        let mut listed = Records::listed(index, data);
+        for block in 0..count {
+            let unpatched = listed.next().flatten();
+            let Some(records) = patches.get(&block).copied().unwrap_or(unpatched) else { continue };
+            let key = (std::ptr::from_ref(records.data), records.offset, records.length);
+            statics.blocks[block] =
+                *parsed.entry(key).or_insert_with(|| statics.add(block, records, tiles));
+            if statics.solids.len() > data.bytes.len() / RECORD + MOST_REPEATED {
+                return Err(records.index.blame(Fault::BlocksOverlap(MOST_REPEATED)));
             }
-            if length % RECORD != 0 {
-                return Err(index.blame(Fault::RaggedBlock { block, length }));
-            }
-            let records = data.bytes.get(offset..offset + length).ok_or_else(|| {
-                data.blame(Fault::BlockPastEnd { index: index.path.display().to_string(), block })
-            })?;
-            unread = unread.checked_sub(length).ok_or_else(|| index.blame(Fault::BlocksOverlap))?;
-            statics.add_block(block, records, tiles).map_err(|fault| data.blame(fault))?;
-            parsed.insert((offset, length), block);
         }
         Ok(statics)
     }
 
-    fn add_block(&mut self, block: usize, records: &[u8], tiles: &TileData) -> Result<(), Fault> {
+    fn add(&mut self, block: usize, records: Records<'_>, tiles: &TileData) -> Block {
         let start = self.solids.len();
-        for mut record in records.chunks_exact(RECORD).take(MOST_IN_A_BLOCK) {
+        let chunks = records.bytes(block).chunks(RECORD);
+        for mut record in chunks.filter(|record| record.len() >= RECORD_WITHOUT_HUE) {
             let graphic = record.get_u16_le();
             let (x, y, z) = (record.get_u8(), record.get_u8(), record.get_i8());
             if matches!(graphic, 0 | u16::MAX) {
                 continue;
             }
-            if x >= 8 || y >= 8 {
-                return Err(Fault::StaticOffBlock { block, x, y });
-            }
-            let Some(shape) = tiles.shape(Graphic(graphic)) else {
-                return Err(Fault::UnknownGraphic { block, graphic });
-            };
-            if shape.is_solid() {
-                self.solids.push(Static { cell: y * 8 + x, z, shape });
+            match tiles.shape(Graphic(graphic)) {
+                _ if x >= 8 || y >= 8 => records.data.warn(Oddity::StaticOffBlock { block, x, y }),
+                None => records.data.warn(Oddity::UnknownGraphic { block, graphic }),
+                Some(shape) if !shape.is_solid() => {}
+                Some(_) if records.offset == 0 => records.data.warn(Oddity::BlockAtStart(block)),
+                Some(shape) => self.solids.push(Static { cell: y * 8 + x, z, shape }),
             }
         }
         self.solids[start..].sort_by_key(|solid| solid.cell);
         let occupied = self.solids[start..].iter().fold(0, |bits, solid| bits | 1 << solid.cell);
-        self.blocks[block] = Block { occupied, start: start as u32, end: self.solids.len() as u32 };
-        Ok(())
+        Block { occupied, start: start as u32, end: self.solids.len() as u32 }
     }
 
     /// The solids on a tile of the map, in file order.

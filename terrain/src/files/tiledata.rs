@@ -4,9 +4,11 @@ use bytes::Buf;
 use runewire_core::wire::{Graphic, Layer};
 
 use super::folder::File;
+use super::layout::{GROUP, LAND_IDS, Layout, NAME};
 use crate::column::Shape;
-use crate::error::Fault;
-use crate::{TerrainError, TileInfo};
+use crate::error::TerrainError;
+use crate::terrain::TileInfo;
+use crate::warning::Oddity;
 
 const BACKGROUND: u64 = 0x1;
 const IMPASSABLE: u64 = 0x40;
@@ -20,10 +22,7 @@ const WEARABLE: u64 = 0x40_0000;
 const DOOR: u64 = 0x2000_0000;
 const MOVES_WITH_MULTI: u64 = 1 << 40;
 
-const LAND_IDS: usize = 0x4000;
-const NAME: usize = 20;
 const TOO_HEAVY: u8 = 255;
-pub(super) const SMALLEST: usize = Layout { flags: 4, items: 0x4000 }.length();
 
 pub(super) struct TileData {
     land: Vec<LandKind>,
@@ -49,28 +48,35 @@ struct ItemKind {
 }
 
 impl TileData {
-    pub(super) fn parse(file: &File) -> Result<Self, TerrainError> {
-        let length = file.bytes.len();
-        let layout = Layout::of(length).ok_or_else(|| file.blame(Fault::UnknownLayout(length)))?;
-        let (land, items) = file.bytes.split_at(table_length(LAND_IDS, layout.land_record()));
-        let land = records(land, layout.land_record()).enumerate().map(|(id, mut record)| {
-            let (flags, texture) = (record.get_uint_le(layout.flags), record.get_u16_le());
-            LandKind {
-                void: matches!(id, 2 | 0x1AE..=0x1B5 | 0x1DB),
-                impassable: flags & IMPASSABLE != 0,
-                level: flags & WET != 0 && texture == 0,
-                texture,
-            }
-        });
-        let items = records(items, layout.item_record()).map(|mut record| {
-            let flags = record.get_uint_le(layout.flags);
-            let (weight, layer) = (record.get_u8(), record.get_u8());
-            record.advance(10);
-            let (height, mut name) = (record.get_u8(), [0; NAME]);
-            record.copy_to_slice(&mut name);
-            ItemKind { flags, weight, layer, height, name }
-        });
+    pub(super) fn parse(file: &File<'_>) -> Result<Self, TerrainError> {
+        let layout = Layout::of(&file.bytes);
+        let land = file.span(0, layout.land_table())?;
+        let items = &file.bytes[land.len()..];
+        if let spare @ 1.. = items.len() % layout.item_group() {
+            file.warn(Oddity::SpareBytes(spare));
+        }
+        let land = layout.land(land).enumerate().map(|(id, it)| LandKind::parse(id, it, layout));
+        let items = layout.items(items).map(|record| ItemKind::parse(record, layout));
         Ok(Self { land: land.collect(), items: items.collect() })
+    }
+
+    /// Replaces a group of records. The groups of items are numbered on from those of land.
+    pub(super) fn patch(&mut self, group: usize, bytes: &[u8]) -> Option<()> {
+        let (layout, first) = (Layout::OLD, group.checked_mul(GROUP)?);
+        if bytes.len() == layout.land_group() {
+            let kinds = self.land.get_mut(first..)?.get_mut(..GROUP)?;
+            for ((kind, record), id) in kinds.iter_mut().zip(layout.land(bytes)).zip(first..) {
+                *kind = LandKind::parse(id, record, layout);
+            }
+        } else if bytes.len() == layout.item_group() {
+            let kinds = self.items.get_mut(first.checked_sub(LAND_IDS)?..)?.get_mut(..GROUP)?;
+            for (kind, record) in kinds.iter_mut().zip(layout.items(bytes)) {
+                *kind = ItemKind::parse(record, layout);
+            }
+        } else {
+            return None;
+        }
+        Some(())
     }
 
     pub(super) fn level_untextured(&mut self, textures: &[bool]) {
@@ -118,7 +124,28 @@ impl TileData {
     }
 }
 
+impl LandKind {
+    fn parse(id: usize, mut record: &[u8], layout: Layout) -> Self {
+        let (flags, texture) = (record.get_uint_le(layout.flags), record.get_u16_le());
+        Self {
+            void: matches!(id, 2 | 0x1AE..=0x1B5 | 0x1DB),
+            impassable: flags & IMPASSABLE != 0,
+            level: flags & WET != 0 && texture == 0,
+            texture,
+        }
+    }
+}
+
 impl ItemKind {
+    fn parse(mut record: &[u8], layout: Layout) -> Self {
+        let flags = record.get_uint_le(layout.flags);
+        let (weight, layer) = (record.get_u8(), record.get_u8());
+        record.advance(10);
+        let (height, mut name) = (record.get_u8(), [0; NAME]);
+        record.copy_to_slice(&mut name);
+        Self { flags, weight, layer, height, name }
+    }
+
     fn is(&self, flag: u64) -> bool {
         self.flags & flag != 0
     }
@@ -141,45 +168,6 @@ fn singular(name: &str) -> String {
     let ending = |marker| str::split_once(marker, '/').map_or("", |(_, singular)| singular);
     let pieces = name.split('%').enumerate();
     pieces.map(|(index, piece)| if index % 2 == 0 { piece } else { ending(piece) }).collect()
-}
-
-/// The file has no header, so its length is all that tells the layouts apart.
-#[derive(Clone, Copy)]
-struct Layout {
-    /// Bytes of flags: 8 from client 7.0.9.0, and 4 before.
-    flags: usize,
-    items: usize,
-}
-
-impl Layout {
-    fn of(length: usize) -> Option<Self> {
-        let sizes = |flags| [0x4000, 0x8000, 0x1_0000].map(|items| Self { flags, items });
-        [4, 8].into_iter().flat_map(sizes).find(|layout| layout.length() == length)
-    }
-
-    const fn land_record(self) -> usize {
-        self.flags + 2 + NAME
-    }
-
-    const fn item_record(self) -> usize {
-        self.flags + 13 + NAME
-    }
-
-    const fn length(self) -> usize {
-        table_length(LAND_IDS, self.land_record()) + table_length(self.items, self.item_record())
-    }
-}
-
-const GROUP: usize = 32;
-const GROUP_HEADER: usize = 4;
-
-const fn table_length(records: usize, record: usize) -> usize {
-    records / GROUP * GROUP_HEADER + records * record
-}
-
-fn records(table: &[u8], record: usize) -> impl Iterator<Item = &[u8]> {
-    let groups = table.chunks_exact(table_length(GROUP, record));
-    groups.flat_map(move |group| group[GROUP_HEADER..].chunks_exact(record))
 }
 
 #[cfg(test)]

@@ -6,8 +6,7 @@ use bytes::Buf;
 
 use super::folder::File;
 use super::lookup3::lookup3;
-use crate::TerrainError;
-use crate::error::Fault;
+use crate::error::{Fault, TerrainError};
 
 pub(super) const MAGIC: &[u8] = b"MYP\0";
 const FIRST_TABLE_POINTER: usize = 12;
@@ -24,7 +23,7 @@ pub(super) struct Entry {
 }
 
 impl Archive {
-    pub(super) fn parse(file: &File) -> Result<Self, TerrainError> {
+    pub(super) fn parse(file: &File<'_>) -> Result<Self, TerrainError> {
         if file.span(0, MAGIC.len())? != MAGIC {
             return Err(file.blame(Fault::NotUop));
         }

@@ -1,94 +1,21 @@
-//! Folders as they are found on players' disks, and folders that are damaged.
+//! Folders as they are found on players' disks, and folders that cannot be used.
 
 use std::fs;
-use std::path::PathBuf;
 
 use runewire_core::wire::{Direction, Facet, Graphic, Layer};
 use runewire_terrain::{ClientFiles, FacetSize, Scene, Terrain};
-use tempfile::TempDir;
 
 use crate::archive::{TABLE_START, packed};
+use crate::install::{Install, UOP};
 use crate::map::*;
 use crate::{FACET, at, bare};
-
-const UOP: &str = "map4LegacyMUL.uop";
-/// The one slot of the first table.
-const SLOT_START: usize = TABLE_START + 12;
-
-struct Install(TempDir);
-
-impl Install {
-    fn of(map: &TestMap) -> Self {
-        let dir = tempfile::tempdir().unwrap();
-        map.write(dir.path());
-        Self(dir)
-    }
-
-    /// A wall in block 0, another in block 1, and a pond in the last block.
-    fn small() -> Self {
-        Self::of(TestMap::flat(4).put(WALL, 6, 5, 0).put(WALL, 6, 9, 0).land(WATER, 1445, 1445, 0))
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        fs::write(self.path(name), bytes).unwrap();
-        self
-    }
-
-    fn without(self, name: &str) -> Self {
-        fs::remove_file(self.path(name)).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn grown(self, name: &str, by: isize) -> Self {
-        let mut bytes = self.read(name);
-        bytes.resize(bytes.len().strict_add_signed(by), 0);
-        self.with(name, bytes)
-    }
-
-    fn patched(self, name: &str, start: usize, patch: &[u8]) -> Self {
-        let mut bytes = self.read(name);
-        bytes[start..][..patch.len()].copy_from_slice(patch);
-        self.with(name, bytes)
-    }
-
-    fn packed(self, facet: u8) -> Self {
-        let mul = format!("map{facet}.mul");
-        let archive = packed(facet, &self.read(&mul));
-        self.without(&mul).with(&format!("map{facet}LegacyMUL.uop"), archive)
-    }
-
-    fn open(&self) -> ClientFiles {
-        ClientFiles::open(self.0.path()).unwrap()
-    }
-
-    fn is_small_map(&self) -> bool {
-        let terrain = self.open();
-        let is_free = |x, y| terrain.stand(bare(), at(x, y, 0)).is_some();
-        is_free(5, 5) && !is_free(6, 5) && is_free(1444, 1445) && !is_free(1445, 1445)
-    }
-
-    #[track_caller]
-    fn fails(self, name: &str, fault: &str) {
-        let error = ClientFiles::open(self.0.path()).unwrap_err();
-        assert_eq!(error.path(), self.path(name), "{error}");
-        let message = error.to_string();
-        assert!(message.contains(name) && message.contains(fault), "{message}");
-    }
-}
 
 #[test]
 fn only_the_facets_present_exist() {
     let terrain = Install::small().open();
     assert_eq!(terrain.size(FACET), Some(FacetSize { width: 1448, height: 1448 }));
     assert_eq!([0, 1, 5, 200].map(|facet| terrain.size(Facet(facet))), [None; 4]);
+    assert!(terrain.warnings().is_empty());
     assert!(terrain.describe().ends_with("(facet 4)"), "{}", terrain.describe());
 }
 
@@ -163,7 +90,11 @@ fn land_without_a_texture_is_level() {
     let only_texture_1 = [-1, 0, 0, 0, 8192, 0].map(i32::to_le_bytes).concat();
     let hill = hill.with("texidx.mul", only_texture_1).with("TexTerr.def", "# 0 {1} 0");
     assert_eq!(height(&hill), 0);
-    assert_eq!(height(&hill.with("TexTerr.def", "\u{FEFF}0 {1, 77} 0\r\n\r\n9 {1} 0\r\n")), 5);
+    let aliases = "\u{FEFF}0 {1, 77} 0\r\n\r\n9 {1} 0\r\n";
+    let hill = hill.with("TexTerr.def", aliases);
+    assert_eq!(height(&hill), 5);
+    let utf_16: Vec<u8> = aliases.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(height(&hill.with("TexTerr.def", utf_16)), 5);
 }
 
 #[test]
@@ -182,59 +113,35 @@ fn a_missing_file_is_named() {
     let fault = |dir| ClientFiles::open(dir).unwrap_err().to_string();
     assert!(fault(empty.path("")).contains("holds no map"));
     assert!(fault(empty.path("elsewhere")).contains("elsewhere: cannot be read"));
-    fs::create_dir(empty.path("map2.mul")).unwrap();
-    empty.fails("map2.mul", "cannot be read");
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn two_spellings_of_one_name_are_refused() {
-    let install = Install::small().with("MAP4.MUL", "");
-    let message = ClientFiles::open(install.0.path()).unwrap_err().to_string();
-    assert!(["MAP4.MUL", "map4.mul", "letter case"].iter().all(|word| message.contains(word)));
-}
-
-#[test]
-fn a_truncated_file_is_named() {
+fn an_empty_file_or_tile_data_without_all_its_land_is_named() {
     for name in ["map4.mul", "staidx4.mul", "statics4.mul", "tiledata.mul"] {
-        Install::small().grown(name, -1).fails(name, "is truncated");
         Install::small().with(name, "").fails(name, "is truncated");
     }
-    Install::small().grown("tiledata.mul", -1316).fails("tiledata.mul", "no layout has 3187420");
-    Install::small().with("texidx.mul", [0; 13]).fails("texidx.mul", "13 bytes and needs 24");
-    for length in [-1, -900_000] {
-        Install::small().packed(4).grown(UOP, length).fails(UOP, "is truncated");
-    }
+    Install::small().with("tiledata.mul", [0; 9000]).fails("tiledata.mul", "has 9000 bytes");
 }
 
 #[test]
-fn an_inconsistent_map_is_named() {
-    Install::small().grown("map4.mul", 1).fails("map4.mul", "is too long");
-    Install::small().grown("map4.mul", -1).packed(4).fails(UOP, "bytes in part 7");
+fn an_archive_without_readable_tables_is_named() {
     for (start, patch, fault) in [
         (0, &b"PK"[..], "is not a UOP archive"),
         (12, &[0xFF; 8], "is truncated"),
         (TABLE_START, &[0xFF; 4], "is truncated"),
         (TABLE_START + 4, &(TABLE_START as u64).to_le_bytes(), "tables run in a circle"),
-        (SLOT_START, &[0; 8], "lacks part 7"),
-        (SLOT_START, &[0xFF; 8], "is truncated"),
-        (SLOT_START + 32, &[1], "part 7 of the map compressed"),
     ] {
         Install::small().packed(4).patched(UOP, start, patch).fails(UOP, fault);
     }
 }
 
 #[test]
-fn inconsistent_statics_are_named() {
-    let (index, statics) = ("staidx4.mul", "statics4.mul");
-    Install::small().patched(index, 4, &[8]).fails(index, "block 0 a length of 8");
-    Install::small().patched(index, 0, &[0, 0, 0, 0, 21]).fails(index, "overlap");
-    Install::small().patched(index, 12, &[99]).fails(statics, "ends before block 1");
-    Install::small().patched(statics, 7 + 2, &[8]).fails(statics, "(8, 5) in block 0");
-    let longer = Install::small().grown(index, 12);
-    longer.patched(index, 181 * 181 * 12 + 4, &[7]).fails(index, "beyond the end of the map");
-    let older = Install::small().with("tiledata.mul", tiledata(4, 0x4000));
-    older.patched(statics, 7 + 1, &[0x40]).fails(statics, "graphic 0x4010");
+fn overlapping_blocks_cannot_fill_memory() {
+    let index: Vec<[i32; 3]> = (1..5000).map(|block| [7 * block, 7 * 1024, 0]).collect();
+    let index: Vec<u8> = index.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+    let walls = [WALL.graphic as u8, 0, 1, 1, 0, 0, 0].repeat(7000);
+    let install = Install::small().with("staidx4.mul", index).with("statics4.mul", walls);
+    install.fails("staidx4.mul", "overlap");
 }
 
 #[test]

@@ -3,7 +3,10 @@
 mod archive;
 mod conformance;
 mod files;
+mod install;
 mod map;
+mod oddities;
+mod patches;
 mod paths;
 mod reach;
 mod steps;

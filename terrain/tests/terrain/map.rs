@@ -120,3 +120,30 @@ pub(crate) fn tiledata(flag_bytes: usize, items: usize) -> Vec<u8> {
     }
     [land, items].concat()
 }
+
+/// The record of a static at z 0 of a block's tile.
+pub(crate) fn record(tile: Tile, x: u8, y: u8) -> [u8; 7] {
+    let [low, high] = tile.graphic.to_le_bytes();
+    [low, high, x, y, 0, 0, 0]
+}
+
+pub(crate) fn words(numbers: &[u32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+/// A `verdata.mul` whose patches are each a file's number, a block's number and its new bytes.
+pub(crate) fn verdata(patches: &[(u32, u32, &[u8])]) -> Vec<u8> {
+    let (mut table, mut data) = (words(&[patches.len() as u32]), Vec::new());
+    for &(file, block, bytes) in patches {
+        let offset = 4 + 20 * patches.len() + data.len();
+        table.extend(words(&[file, block, offset as u32, bytes.len() as u32, 0]));
+        data.extend(bytes);
+    }
+    [table, data].concat()
+}
+
+/// A block of `mapN.mul` that is all one kind of land, at z 0.
+pub(crate) fn block_of(id: u16) -> Vec<u8> {
+    let [low, high] = id.to_le_bytes();
+    [vec![0; 4], [low, high, 0].repeat(64)].concat()
+}
