@@ -66,6 +66,7 @@ fn connections_are_capped_in_all_and_by_address_but_not_for_loopback() {
     let mut first =
         vec![from("203.0.113.9:1"), from("[::ffff:203.0.113.9]:2"), from("203.0.113.9:3")];
     let _one_subscriber = ["[2001:db8::1]:1", "[2001:db8::2]:1", "[2001:db8::3]:1"].map(from);
+    realm.pass(3 * SECOND);
     assert_eq!(
         (realm.connections(), realm.refusals("too many connections from one address")),
         (4, 2)
@@ -73,6 +74,7 @@ fn connections_are_capped_in_all_and_by_address_but_not_for_loopback() {
 
     first.remove(0);
     let (_again, _loopback) = (from("203.0.113.9:4"), [(); 5].map(|()| realm.dial()));
+    realm.pass(3 * SECOND);
     assert_eq!((realm.connections(), realm.refusals("too many connections")), (8, 1));
 }
 
