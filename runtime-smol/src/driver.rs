@@ -7,9 +7,9 @@ use runewire_core::service::{
     Closed, ConnectionId, LINGER, MAX_READ, Output, SHUTDOWN_GRACE, Service, Slot, Slots, Transmit,
 };
 
-use crate::alarm::Alarm;
 use crate::listener::Listener;
-use crate::socket::{Socket, Woken};
+use crate::socket::{ReadyList, Socket};
+use crate::timer::DeadlineTimer;
 
 /// Sockets accepted in a turn.
 const ACCEPTS: usize = 32;
@@ -42,13 +42,13 @@ pub(crate) struct Driver<S> {
     service: S,
     listener: Option<Listener>,
     connections: Slots<Vec<Slot<Connection>>>,
-    woken: Woken,
+    woken: ReadyList,
     spare_list: Vec<ConnectionId>,
     send_queue: VecDeque<ConnectionId>,
     lingering: VecDeque<(Instant, ConnectionId)>,
     buffer: Box<[u8]>,
     started: time::Instant,
-    alarm: Alarm,
+    timer: DeadlineTimer,
     service_deadline: Option<Instant>,
     grace_deadline: Option<Instant>,
     /// A connection has closed since the service was last polled.
@@ -62,13 +62,13 @@ impl<S: Service> Driver<S> {
             service,
             listener: Some(listener),
             connections: Slots::default(),
-            woken: Woken::default(),
+            woken: ReadyList::default(),
             spare_list: Vec::new(),
             send_queue: VecDeque::new(),
             lingering: VecDeque::new(),
             buffer: vec![0; WRITE_BUFFER].into(),
             started: time::Instant::now(),
-            alarm: Alarm::default(),
+            timer: DeadlineTimer::default(),
             service_deadline: None,
             grace_deadline: None,
             poll_is_due: false,
@@ -139,7 +139,7 @@ impl<S: Service> Driver<S> {
         if let Some(deadline) = deadlines.into_iter().flatten().min()
             && let Some(deadline) = self.started.checked_add(deadline - Instant::START)
         {
-            self.alarm.wake_by(deadline, cx);
+            self.timer.wake_by(deadline, cx);
         }
     }
 

@@ -11,10 +11,10 @@
 //! # Ok(()) }
 //! ```
 
-mod alarm;
 mod driver;
 mod listener;
 mod socket;
+mod timer;
 
 use std::io;
 use std::net::TcpListener;

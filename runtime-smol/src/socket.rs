@@ -11,9 +11,9 @@ use socket2::SockRef;
 
 /// The connections that the reactor has news for.
 #[derive(Clone, Default)]
-pub(crate) struct Woken(Arc<Mutex<Vec<ConnectionId>>>);
+pub(crate) struct ReadyList(Arc<Mutex<Vec<ConnectionId>>>);
 
-impl Woken {
+impl ReadyList {
     /// A waker that lists `id` here and then wakes `task`.
     pub(crate) fn waker(&self, id: ConnectionId, task: &Waker) -> Waker {
         Arc::new(SocketWaker { id, woken: self.clone(), task: task.clone() }).into()
@@ -31,7 +31,7 @@ impl Woken {
 
 struct SocketWaker {
     id: ConnectionId,
-    woken: Woken,
+    woken: ReadyList,
     task: Waker,
 }
 

@@ -9,8 +9,10 @@ use std::time::Instant;
 
 use runewire_core::service::{Closed, LINGER, MAX_READ, Service, Transmit};
 
+use crate::capacity::ThreadCount;
 use crate::connection::{Handle, Sender};
-use crate::errands::{Errands, WRITE_BUFFER};
+use crate::pending::PendingIo;
+use crate::sending::{self, WRITE_BUFFER};
 use crate::state::{Shared, State};
 
 /// A reader runs the whole service. Only the pages that it touches take memory. Unoptimised, zlib
@@ -27,10 +29,18 @@ pub(crate) struct Client<'a, S> {
 
 impl<'a, S: Service + Send> Client<'a, S> {
     /// Starts both threads, or refuses the connection.
-    pub(crate) fn start(&self, scope: &'a Scope<'a, '_>) -> io::Result<()> {
+    pub(crate) fn start(&self, scope: &'a Scope<'a, '_>, threads: &ThreadCount) -> io::Result<()> {
+        let Some(token) = threads.reserve() else {
+            self.end(Closed::Refused("vm.max_map_count allows no more threads"));
+            return Ok(());
+        };
         let spawn = |name, stack, work: fn(&Self) -> Option<()>| {
             let client = Self { shared: self.shared, handle: self.handle.clone() };
-            self.shared.spawn(scope, name, stack, move || _ = work(&client))
+            let token = token.clone();
+            self.shared.spawn(scope, name, stack, move || {
+                work(&client);
+                drop(token);
+            })
         };
         spawn("writer", WRITER_STACK, Self::write_all)
             .and_then(|()| spawn("reader", READER_STACK, Self::read_all))
@@ -38,7 +48,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
     }
 
     fn read_all(&self) -> Option<()> {
-        let (mut errands, mut buffer) = (Errands::default(), [0; MAX_READ]);
+        let (mut pending, mut buffer) = (PendingIo::default(), [0; MAX_READ]);
         loop {
             self.wait_until_wanted()?;
             let len = match (&*self.handle.socket).read(&mut buffer) {
@@ -50,8 +60,8 @@ impl<'a, S: Service + Send> Client<'a, S> {
             let mut state = self.shared.lock()?;
             if !self.handle.find(&mut state.connections)?.lingering {
                 state.service.handle_input(self.shared.now(), self.handle.id, &buffer[..len]);
-                self.shared.poll(state, &mut errands);
-                errands.run(self.shared, &mut buffer);
+                self.shared.poll(state, &mut pending);
+                sending::flush(self.shared, &mut pending, &mut buffer);
             }
         }
     }
@@ -106,7 +116,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
                     drop(state);
                     return self.end(Closed::ByPeer);
                 }
-                None | Some(Sender::Errand) => {
+                None | Some(Sender::Poller) => {
                     connection.parked_writer = Some(thread::current());
                     park(state);
                 }
@@ -139,7 +149,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
         connection.ended = Some(if connection.lingering { Closed::ByService } else { why });
         state.ended.push(self.handle.id);
         drop(state);
-        self.shared.bell.ring();
+        self.shared.wakeup.notify();
         Some(())
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Handle {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sender {
     /// The thread that heard the service announce it, which must not block.
-    Errand,
+    Poller,
     /// The connection's own writer.
     Writer,
 }

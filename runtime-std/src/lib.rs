@@ -5,6 +5,8 @@
 //! are 512 KiB (twice that in a debug build), and on the thread that calls [`Server::run`]. On
 //! Linux those also send whatever a socket takes at once, so a writer wakes only to wait for room.
 //!
+//! On Linux, threads use up `vm.max_map_count`, so connections past [`most_connections`] are refused.
+//!
 //! Under a limit on address space, such as `ulimit -v`, set `MALLOC_ARENA_MAX=2`. Otherwise glibc
 //! reserves 64 MiB for each of many arenas, which can take the room that the listener leaves free.
 //!
@@ -16,12 +18,15 @@
 //! # Ok(()) }
 //! ```
 
-mod bell;
+mod capacity;
 mod client;
 mod connection;
-mod errands;
 mod listener;
+mod pending;
+mod sending;
 mod state;
+mod supervisor;
+mod wakeup;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -30,14 +35,15 @@ use std::{io, thread};
 use runewire_core::service::Service;
 use socket2::SockRef;
 
-use crate::bell::Bell;
+pub use crate::capacity::most_connections;
 use crate::state::Shared;
+use crate::wakeup::Wakeup;
 
 /// A listening socket, ready to carry a [`Service`].
 #[derive(Debug)]
 pub struct Server {
     listener: TcpListener,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
 }
 
 impl Server {
@@ -49,12 +55,12 @@ impl Server {
     pub fn new(listener: TcpListener) -> io::Result<Self> {
         SockRef::from(&listener).listen(i32::MAX)?;
         listener.set_nonblocking(true)?;
-        Ok(Self { listener, bell: Arc::default() })
+        Ok(Self { listener, wakeup: Arc::default() })
     }
 
     /// A handle that ends [`run`](Self::run).
     pub fn stopper(&self) -> Stopper {
-        Stopper(Arc::clone(&self.bell))
+        Stopper(Arc::clone(&self.wakeup))
     }
 
     /// Serves until the service has finished and every thread has ended, then hands it back.
@@ -68,11 +74,11 @@ impl Server {
     ///
     /// If the service panics, on whichever thread.
     pub fn run<S: Service + Send>(self, service: S) -> io::Result<S> {
-        let shared = Shared::new(service, self.bell);
+        let shared = Shared::new(service, self.wakeup);
         thread::scope(|scope| {
             let accept = || listener::accept_all(self.listener, &shared, scope);
             shared.spawn(scope, "listener", client::READER_STACK, accept)?;
-            shared.supervise();
+            supervisor::supervise(&shared);
             io::Result::Ok(())
         })?;
         Ok(shared.into_service())
@@ -81,7 +87,7 @@ impl Server {
 
 /// Stops a [`Server`] from any thread.
 #[derive(Clone, Debug)]
-pub struct Stopper(Arc<Bell>);
+pub struct Stopper(Arc<Wakeup>);
 
 impl Stopper {
     /// Begins a clean shutdown and returns at once. It may be called early, or more than once.

@@ -8,9 +8,11 @@ use memmap2::MmapMut;
 use runewire_core::service::{Peer, Service};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use crate::capacity::ThreadCount;
 use crate::client::Client;
 use crate::connection::{Connection, Handle};
-use crate::errands::{Errands, WRITE_BUFFER};
+use crate::pending::PendingIo;
+use crate::sending::{self, WRITE_BUFFER};
 use crate::state::Shared;
 
 const BACK_OFF: Duration = Duration::from_millis(100);
@@ -26,12 +28,13 @@ pub(crate) fn accept_all<'a, S: Service + Send>(
     shared: &'a Shared<S>,
     scope: &'a Scope<'a, '_>,
 ) {
+    let threads = ThreadCount::new();
     let mut next_warning = Instant::now();
-    while !shared.bell.is_stopped() {
+    while !shared.wakeup.is_stopped() {
         let result = accept(&listener).and_then(|(socket, peer)| {
             let Some(client) = open(shared, socket, peer) else { return Ok(()) };
             // Running out of threads is reported as `WouldBlock`, which would look harmless below.
-            client.start(scope).map_err(io::Error::other)
+            client.start(scope, &threads).map_err(io::Error::other)
         });
         let Err(error) = result else { continue };
         if let ErrorKind::WouldBlock
@@ -69,14 +72,14 @@ fn check_headroom() -> io::Result<()> {
 }
 
 fn open<S: Service>(shared: &Shared<S>, socket: TcpStream, peer: Peer) -> Option<Client<'_, S>> {
-    let mut state = shared.lock().filter(|_| !shared.bell.is_stopped())?;
+    let mut state = shared.lock().filter(|_| !shared.wakeup.is_stopped())?;
     let id = state.service.handle_open(shared.now(), peer);
     let handle = id.map(|id| Handle { id, socket: Arc::new(socket) });
     if let Some(handle) = &handle {
         state.connections.insert(handle.id, Connection::new(handle.clone()));
     }
-    let mut errands = Errands::default();
-    shared.poll(state, &mut errands);
-    errands.run(shared, &mut [0; WRITE_BUFFER]);
+    let mut pending = PendingIo::default();
+    shared.poll(state, &mut pending);
+    sending::flush(shared, &mut pending, &mut [0; WRITE_BUFFER]);
     Some(Client { shared, handle: handle? })
 }

@@ -2,7 +2,8 @@
 
 use std::env;
 use std::io::{self, BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
+use std::net::SocketAddr;
+use std::process::{Child, Command, Stdio};
 
 use crate::harness::{Runtime, dial, round_trip};
 
@@ -21,7 +22,7 @@ fn limited_server() {
     io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }
 
-fn recovers_from(limit: &str, crowd: usize, runtime: Runtime) {
+fn start_child(limit: &str, runtime: Runtime) -> (Child, impl Iterator<Item = String>, SocketAddr) {
     let arguments = "--exact exhaustion::limited_server --ignored --nocapture";
     let mut child = Command::new("sh")
         .args(["-c", &format!("ulimit {limit} && exec \"$0\" {arguments}")])
@@ -35,7 +36,11 @@ fn recovers_from(limit: &str, crowd: usize, runtime: Runtime) {
         .unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address = log.next().unwrap().parse().unwrap();
+    (child, log, address)
+}
 
+fn recovers_from(limit: &str, crowd: usize, runtime: Runtime) {
+    let (mut child, mut log, address) = start_child(limit, runtime);
     let mut early = dial(address);
     round_trip(&mut early);
     let crowd = Vec::from_iter((0..crowd).map(|_| dial(address)));
@@ -59,4 +64,49 @@ on_every_runtime! {
 #[cfg(target_os = "linux")]
 fn std_recovers_from_running_out_of_room_for_threads() {
     recovers_from("-v 200000", 140, Runtime::Std);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "starts over 15,000 threads"]
+fn std_refuses_connections_before_its_threads_use_up_the_memory_maps() {
+    let most = runewire_std::most_connections().unwrap();
+    // Enough to use up every map, if all were let in.
+    let crowd = most + 600;
+    if most > 10_000 || rlimit::increase_nofile_limit(u64::MAX).unwrap() < crowd as u64 + 1000 {
+        return eprintln!("skipped: this system cannot be brought to its limit of maps");
+    }
+    let (mut child, _log, address) = start_child("-n $(ulimit -Hn)", Runtime::Std);
+    let mut crowd = Vec::from_iter((0..crowd).map(|index| {
+        let mut socket = dial(address);
+        match index < most {
+            true => round_trip(&mut socket),
+            false => assert_eq!(socket.read(&mut [0]).unwrap(), 0),
+        }
+        socket
+    }));
+    round_trip(&mut crowd[0]);
+    drop((crowd, child.stdin.take()));
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_most_connections_of_std_fit_in_the_memory_maps() {
+    const SAMPLE: usize = 100;
+    let (mut child, _log, address) = start_child("-n 256", Runtime::Std);
+    let read = |path: &str| std::fs::read_to_string(path).unwrap();
+    let maps = || read(&format!("/proc/{}/maps", child.id())).lines().count();
+    let served = || {
+        let mut socket = dial(address);
+        round_trip(&mut socket);
+        socket
+    };
+    let (first, before) = (served(), maps());
+    let crowd = Vec::from_iter((0..SAMPLE).map(|_| served()));
+    let each = (maps() - before + SAMPLE / 2) / SAMPLE;
+    let at_most = before + each * runewire_std::most_connections().unwrap();
+    assert!(at_most < read("/proc/sys/vm/max_map_count").trim().parse().unwrap(), "{at_most}");
+    drop((first, crowd, child.stdin.take()));
+    assert!(child.wait().unwrap().success());
 }

@@ -3,29 +3,29 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::task::Wake;
 use std::time::Duration;
 
-/// Wakes the supervising thread. A ring while it is busy ends its next wait.
+/// Wakes the supervising thread. A notice while it is busy ends its next wait.
 #[derive(Debug, Default)]
-pub(crate) struct Bell {
-    rung: Mutex<bool>,
-    ringing: Condvar,
+pub(crate) struct Wakeup {
+    is_due: Mutex<bool>,
+    condvar: Condvar,
     stopped: AtomicBool,
 }
 
-impl Bell {
-    pub(crate) fn ring(&self) {
-        *self.rung.lock().unwrap_or_else(PoisonError::into_inner) = true;
-        self.ringing.notify_one();
+impl Wakeup {
+    pub(crate) fn notify(&self) {
+        *self.is_due.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.condvar.notify_one();
     }
 
     pub(crate) fn wait(&self, timeout: Duration) {
-        let rung = self.rung.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.ringing.wait_timeout_while(rung, timeout, |rung| !*rung);
+        let is_due = self.is_due.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.condvar.wait_timeout_while(is_due, timeout, |is_due| !*is_due);
         *waited.unwrap_or_else(PoisonError::into_inner).0 = false;
     }
 
     pub(crate) fn stop(&self) {
         self.stopped.store(true, Ordering::SeqCst);
-        self.ring();
+        self.notify();
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -33,8 +33,8 @@ impl Bell {
     }
 }
 
-impl Wake for Bell {
+impl Wake for Wakeup {
     fn wake(self: Arc<Self>) {
-        self.ring();
+        self.notify();
     }
 }

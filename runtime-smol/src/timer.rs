@@ -6,11 +6,11 @@ use futures_lite::FutureExt;
 
 /// Wakes the task no later than a deadline that keeps moving.
 ///
-/// Setting a timer interrupts the reactor, so one that is due too early is left to ring.
+/// Setting a timer interrupts the reactor, so one that is due too early is left to fire.
 #[derive(Debug, Default)]
-pub(crate) struct Alarm(Option<(Instant, Timer)>);
+pub(crate) struct DeadlineTimer(Option<(Instant, Timer)>);
 
-impl Alarm {
+impl DeadlineTimer {
     pub(crate) fn wake_by(&mut self, deadline: Instant, cx: &mut Context<'_>) {
         let now = Instant::now();
         if deadline <= now {

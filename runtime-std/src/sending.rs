@@ -1,51 +1,23 @@
-//! What a thread does for other connections once it has polled the service and released the lock.
+//! Writing from the thread that polled the service.
 //!
 //! Waking a writer costs more than the write, so whatever a socket takes at once is sent from here.
 
 use std::net::TcpStream;
-use std::thread::Thread;
 
 use runewire_core::service::{Service, Transmit};
 
-use crate::connection::{Connection, Handle, Sender};
+use crate::connection::{Handle, Sender};
+use crate::pending::PendingIo;
 use crate::state::{Shared, State};
 
 pub(crate) const WRITE_BUFFER: usize = 8 * 1024;
 /// Turns at one connection before the rest is left to its writer.
 const TURNS: usize = 4;
 
-#[derive(Default)]
-pub(crate) struct Errands {
-    readers: Vec<Thread>,
-    sends: Vec<Handle>,
-}
-
-impl Errands {
-    /// Takes on a connection that the service has announced.
-    pub(crate) fn attend(&mut self, connection: &mut Connection) {
-        self.readers.extend(connection.parked_reader.take());
-        if connection.sender.is_none() {
-            connection.sender = Some(Sender::Errand);
-            self.sends.push(connection.handle.clone());
-        }
-    }
-
-    pub(crate) fn run<S: Service>(&mut self, shared: &Shared<S>, buffer: &mut [u8]) {
-        self.wake_readers();
-        for handle in self.sends.drain(..) {
-            send(shared, &handle, buffer);
-        }
-    }
-
-    fn wake_readers(&mut self) {
-        self.readers.drain(..).for_each(|reader| reader.unpark());
-    }
-}
-
-impl Drop for Errands {
-    /// Some are left only if the service panicked.
-    fn drop(&mut self) {
-        self.wake_readers();
+pub(crate) fn flush<S: Service>(shared: &Shared<S>, pending: &mut PendingIo, buffer: &mut [u8]) {
+    pending.wake_readers();
+    for handle in pending.sends.drain(..) {
+        send(shared, &handle, buffer);
     }
 }
 
