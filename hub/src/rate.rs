@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use runewire_core::Instant;
 
+/// A throttled client waits at least this long, so that its input is then handled in a batch.
+pub(crate) const SHORTEST_THROTTLE: Duration = Duration::from_millis(50);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
     cost: Duration,

@@ -27,6 +27,12 @@ impl<T> Table<T> {
         self.slots.get_mut(id).map(Box::as_mut)
     }
 
+    /// The state of a connection that neither passes through nor was refused.
+    #[inline]
+    pub(super) fn peek(&self, id: ConnectionId) -> Option<&T> {
+        self.slots.get(id)?.as_ref().as_ref().ok()
+    }
+
     /// Lets the connection pass through from now on.
     pub(super) fn release(&mut self, id: ConnectionId) -> Option<Entry<T>> {
         self.slots.remove(id).map(|entry| *entry)

@@ -1,5 +1,6 @@
 //! The transports, driven without sockets.
 
+mod forwarding;
 mod proxy;
 mod rig;
 mod websocket;

@@ -11,6 +11,7 @@ const PROXY: &str = "10.1.2.3:40000";
 const HERE: &str = "10.0.0.1:2593";
 /// From 203.0.113.9:1234 to 198.51.100.1:2593.
 const ENDS: [u8; 12] = [203, 0, 113, 9, 198, 51, 100, 1, 0x04, 0xD2, 0x0A, 0x21];
+const LINE: &[u8] = b"PROXY TCP4 203.0.113.9 198.51.100.1 1234 2593\r\n";
 
 fn header(command: u8, family: u8, payload: &[u8]) -> Vec<u8> {
     [SIGNATURE, &[command, family], &(payload.len() as u16).to_be_bytes(), payload].concat()
@@ -31,6 +32,8 @@ fn a_trusted_proxy_names_the_client() {
     let mapped = |address: &[u8]| [&[0; 10][..], &[0xFF; 2], address].concat();
     let padding = [&[0x04, 0x0F, 0xF1][..], &[0; 0xFF1]].concat();
     let headers = [
+        LINE.to_vec(),
+        b"PROXY TCP6 ::ffff:203.0.113.9 ::ffff:198.51.100.1 1234 2593\r\n".to_vec(),
         header(0x21, 0x11, &ENDS),
         header(0x21, 0x11, &[&ENDS[..], &padding].concat()),
         header(0x21, 0x21, &[mapped(&ENDS[..4]), mapped(&ENDS[4..8]), ENDS[8..].into()].concat()),
@@ -56,16 +59,29 @@ fn an_ipv6_client_keeps_its_address() {
 
 #[test]
 fn a_header_that_names_no_client_leaves_the_proxy_as_the_peer() {
-    for header in [header(0x20, 0x00, &[]), header(0x20, 0x11, &ENDS), header(0x21, 0x00, &[])] {
-        assert_eq!(from(PROXY, &header, 1).record().peers[1..], [peer(PROXY, HERE)]);
+    for header in [
+        header(0x20, 0x00, &[]),
+        header(0x20, 0x11, &ENDS),
+        header(0x20, 0x11, &[]),
+        header(0x20, 0x22, &ENDS),
+        header(0x21, 0x00, &[]),
+        b"PROXY UNKNOWN\r\n".to_vec(),
+        b"PROXY UNKNOWN 2001:db8::9 2001:db8::1 1234 2593\r\n".to_vec(),
+    ] {
+        let rig = from(PROXY, &[&header, &b"seed"[..]].concat(), 1);
+        assert_eq!(rig.record().peers[1..], [peer(PROXY, HERE)]);
+        assert_eq!(rig.record().received, b"seed");
     }
 }
 
 #[test]
 fn a_trusted_proxy_must_send_a_good_header() {
     let cases = [
-        (vec![0xEF], "no PROXY version 2 header"),
-        (b"PROXY TCP4 203.0.113.9 198.51.100.1 1234 2593\r\n".to_vec(), "no PROXY version 2"),
+        (vec![0xEF], "no PROXY header"),
+        (b"PROXY TCP4 203.0.113.9 198.51.100.1 1234\r\n".to_vec(), "malformed"),
+        (b"PROXY TCP4 203.0.113.9 198.51.100.1 1234 2593\n".to_vec(), "malformed"),
+        (b"PROXY TCP4 2001:db8::9 2001:db8::1 1234 2593\r\n".to_vec(), "malformed"),
+        ([&b"PROXY "[..], &[b'1'; 101]].concat(), "too long"),
         (header(0x31, 0x11, &ENDS), "malformed"),
         (header(0x21, 0x21, &ENDS), "malformed"),
         (header(0x21, 0x12, &ENDS), "not for TCP"),
@@ -78,8 +94,9 @@ fn a_trusted_proxy_must_send_a_good_header() {
 
 #[test]
 fn nobody_else_may_send_one() {
-    for split in SPLITS {
-        let rig = from("192.0.2.1:5", &header(0x21, 0x11, &ENDS), split);
+    let headers = [header(0x21, 0x11, &ENDS), LINE.to_vec()];
+    for (header, split) in headers.iter().flat_map(|it| SPLITS.map(|split| (it, split))) {
+        let rig = from("192.0.2.1:5", header, split);
         rig.assert_refused("not a trusted proxy");
         assert_eq!(rig.record().peers, [peer("192.0.2.1:5", HERE)]);
     }

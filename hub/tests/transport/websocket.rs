@@ -1,11 +1,12 @@
 use std::io::Cursor;
+use std::task::Waker;
 
-use runewire_core::service::{Closed, MAX_READ, MIN_WRITE};
+use runewire_core::service::{Closed, MAX_READ, MIN_WRITE, Output, Service};
 use runewire_hub::transport::WebSocket;
 use tungstenite::Message;
 use tungstenite::protocol::Role;
 
-use crate::rig::{Inner, Rig, SPLITS, peer};
+use crate::rig::{ID, Inner, NOW, Rig, SPLITS, peer};
 
 /// The key is the example in RFC 6455.
 pub(crate) const REQUEST: &str = "GET / HTTP/1.1\r\nHost: shard.example:2593\r\n\
@@ -191,6 +192,8 @@ fn bad_frames_are_refused_at_their_header() {
         for split in SPLITS {
             let mut rig = upgraded();
             rig.feed(&wire, split);
+            let [Message::Close(Some(close))] = &messages(rig.drain())[..] else { panic!() };
+            assert_eq!(u16::from(close.code), if reason == "too long" { 1009 } else { 1002 });
             rig.assert_refused(reason);
         }
     }
@@ -210,4 +213,49 @@ fn a_damaged_stream_has_the_same_outcome_however_it_is_split() {
         });
         assert_eq!(dripped, whole);
     }
+}
+
+pub(crate) fn request_with(headers: &str) -> String {
+    REQUEST.replace("Host:", &format!("{headers}Host:"))
+}
+
+#[test]
+fn one_of_the_subprotocols_offered_is_echoed() {
+    for (offer, chosen) in [
+        ("", None),
+        ("Sec-WebSocket-Protocol: \r\n", None),
+        ("Sec-WebSocket-Protocol: uo, other\r\n", Some("uo")),
+        ("sec-websocket-protocol: base64\r\nSec-WebSocket-Protocol: x,binary\r\n", Some("binary")),
+    ] {
+        let response = fed(request_with(offer).as_bytes(), 17).drain();
+        let response = String::from_utf8(response).unwrap().to_lowercase();
+        let mut lines = response.lines();
+        assert_eq!(lines.find_map(|line| line.strip_prefix("sec-websocket-protocol: ")), chosen);
+    }
+}
+
+#[test]
+fn frames_that_carry_no_content_are_read_at_64_kib_a_second() {
+    for flood in
+        [frame(PONG, &[]), frame(PING, b"?"), frame(TEXT, &[b'x'; 500]), frame(BINARY, &[])]
+    {
+        let (mut rig, mut now) = (upgraded(), NOW);
+        let read = flood.repeat(MAX_READ / flood.len());
+        for _ in 0..(640 << 10) / read.len() {
+            while !rig.service.wants_input(ID) {
+                if let Output::Wait(until) = rig.service.poll(now, Waker::noop()) {
+                    now = until.unwrap();
+                }
+            }
+            rig.service.handle_input(now, ID, &read);
+        }
+        assert_eq!((now - NOW).as_secs_f32().round(), 9.0);
+    }
+}
+
+#[test]
+fn binary_content_is_left_for_the_service_to_limit() {
+    let mut rig = upgraded();
+    rig.feed(&frame(BINARY, &pattern(1000)).repeat(1000), MAX_READ);
+    assert!(rig.service.wants_input(ID));
 }

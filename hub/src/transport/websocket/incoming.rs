@@ -6,12 +6,17 @@
 use std::io::Cursor;
 
 use tungstenite::protocol::frame::FrameHeader;
-use tungstenite::protocol::frame::coding::{self, Data, OpCode};
+use tungstenite::protocol::frame::coding::{self, CloseCode, Data, OpCode};
 
 const MAX_HEADER: usize = 14;
 const MAX_CONTROL: u64 = 125;
 const MAX_MESSAGE: u64 = 128 * 1024;
-const MALFORMED: &str = "a WebSocket frame is malformed";
+const MALFORMED: Fault = Fault(CloseCode::Protocol, "a WebSocket frame is malformed");
+const TOO_LONG: Fault = Fault(CloseCode::Size, "a WebSocket message is too long");
+
+/// What to tell the client, and the log.
+#[derive(Clone, Copy)]
+pub(super) struct Fault(pub(super) CloseCode, pub(super) &'static str);
 
 /// A frame that needs an answer.
 pub(super) enum Control<'a> {
@@ -52,7 +57,7 @@ impl Incoming {
         mut bytes: &[u8],
         payload: &mut Vec<u8>,
         mut answer: impl FnMut(Control<'_>),
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), Fault> {
         while !bytes.is_empty() && !self.closed {
             if self.frame.is_none() {
                 self.frame = self.read_header(&mut bytes)?;
@@ -85,7 +90,7 @@ impl Incoming {
         Ok(())
     }
 
-    fn read_header(&mut self, bytes: &mut &[u8]) -> Result<Option<Frame>, &'static str> {
+    fn read_header(&mut self, bytes: &mut &[u8]) -> Result<Option<Frame>, Fault> {
         let held = self.partial.len();
         self.partial.extend(bytes.iter().take(MAX_HEADER - held));
         let mut cursor = Cursor::new(&self.partial);
@@ -106,14 +111,14 @@ impl Incoming {
     }
 
     /// Returns the kind of message that a data frame is part of.
-    fn join_message(&mut self, kind: Data, len: u64, is_last: bool) -> Result<Data, &'static str> {
+    fn join_message(&mut self, kind: Data, len: u64, is_last: bool) -> Result<Data, Fault> {
         let (kind, len) = match (self.message.take(), kind) {
             (Some(message), Data::Continue) => (message.kind, message.len.saturating_add(len)),
             (None, Data::Binary | Data::Text) => (kind, len),
             _ => return Err(MALFORMED),
         };
         if len > MAX_MESSAGE {
-            return Err("a WebSocket message is too long");
+            return Err(TOO_LONG);
         }
         self.message = (!is_last).then_some(Message { kind, len });
         Ok(kind)

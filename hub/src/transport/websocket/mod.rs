@@ -1,16 +1,21 @@
+mod forwarding;
 mod handshake;
 mod incoming;
 mod outgoing;
+mod tunnel;
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::mem;
 use std::task::Waker;
 
 use runewire_core::Instant;
 use runewire_core::service::{Closed, ConnectionId, MAX_READ, Output, Peer, Service, Transmit};
 
+use self::forwarding::ForwardingProxies;
 use self::handshake::{Handshake, Progress};
-use self::incoming::{Control, Incoming};
-use self::outgoing::Outgoing;
+use self::tunnel::{Duties, Tunnel};
+use super::AddressRange;
 use super::table::Table;
 
 /// Accepts WebSocket clients, as ClassicUO speaks the protocol, beside plain ones on one port.
@@ -20,25 +25,36 @@ use super::table::Table;
 /// and text messages are ignored. The service inside sees [`Peer::tunnelled`] set before any
 /// input, and must not speak first. Every other connection passes through untouched.
 ///
-/// A request may be 8 KiB long and a message 128 KiB. There is no TLS: for `wss://`, put a reverse
-/// proxy in front.
+/// A request may be 8 KiB long and a message 128 KiB. Reading slows to 64 KiB a second of whatever
+/// is not binary content. There is no TLS: for `wss://`, put a reverse proxy in front, and name it
+/// in [`with_forwarding_proxies`](Self::with_forwarding_proxies).
 #[derive(Debug)]
 pub struct WebSocket<S> {
     inner: S,
     table: Table<State>,
+    proxies: ForwardingProxies,
+    /// When to read again from those that are over their rate.
+    resting: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
     /// Room to unmask into, which is empty between calls.
     payload: Vec<u8>,
 }
 
 enum State {
     Opening(Peer, Handshake),
-    Open(Incoming, Outgoing),
+    Open(Tunnel),
 }
 
 impl<S> WebSocket<S> {
     /// Wraps `inner`.
     pub fn new(inner: S) -> Self {
-        Self { inner, table: Table::new(), payload: Vec::new() }
+        let (proxies, resting, payload) = Default::default();
+        Self { inner, table: Table::new(), proxies, resting, payload }
+    }
+
+    /// Takes the client's address from `X-Forwarded-For` in requests that come from `proxies`, and
+    /// in no others. Their connections open with [`Peer::awaiting_proxy`] set, until the request.
+    pub fn with_forwarding_proxies(self, proxies: impl IntoIterator<Item = AddressRange>) -> Self {
+        Self { proxies: ForwardingProxies(proxies.into_iter().collect()), ..self }
     }
 
     /// The service inside.
@@ -64,34 +80,31 @@ impl<S: Service> WebSocket<S> {
             State::Opening(peer, handshake) => match handshake.receive(bytes)? {
                 Progress::Incomplete => {}
                 Progress::Plain(received) => {
+                    if self.proxies.contains(peer.remote) {
+                        self.inner.handle_peer(now, id, *peer);
+                    }
                     self.table.release(id);
                     self.pass_inward(now, id, &received);
                 }
-                Progress::Accepted { response, rest } => {
+                Progress::Accepted { request, response, rest } => {
                     peer.tunnelled = true;
+                    peer.remote = self.proxies.client(peer.remote, &request);
                     self.inner.handle_peer(now, id, *peer);
-                    *state = State::Open(Incoming::default(), Outgoing::new(response));
+                    *state = State::Open(Tunnel::new(response));
                     self.table.announce(id);
                     return self.receive(now, id, &rest);
                 }
             },
-            State::Open(incoming, outgoing) => {
+            State::Open(tunnel) => {
                 let mut payload = mem::take(&mut self.payload);
-                let mut owes_reply = false;
-                let result = incoming.receive(bytes, &mut payload, |control| {
-                    owes_reply = true;
-                    match control {
-                        Control::Ping(data) => outgoing.answer_ping(data),
-                        Control::Close => outgoing.close_when_idle(),
-                    }
-                });
+                let Duties { owes_reply, wake_at } = tunnel.receive(now, bytes, &mut payload);
                 if owes_reply {
                     self.table.announce(id);
                 }
+                self.resting.extend(wake_at.map(|time| Reverse((time, id))));
                 self.pass_inward(now, id, &payload);
                 payload.clear();
                 self.payload = payload;
-                return result;
             }
         }
         Ok(())
@@ -104,14 +117,16 @@ impl<S: Service> WebSocket<S> {
 
 impl<S: Service> Service for WebSocket<S> {
     fn handle_open(&mut self, now: Instant, peer: Peer) -> Option<ConnectionId> {
-        let id = self.inner.handle_open(now, peer)?;
+        let id = self.inner.handle_open(now, self.proxies.provisional(peer))?;
         self.table.insert(id, State::Opening(peer, Handshake::default()));
         Some(id)
     }
 
     fn handle_peer(&mut self, now: Instant, id: ConnectionId, mut peer: Peer) {
         match self.table.get(id) {
-            Some(Ok(State::Opening(known, _))) => *known = peer,
+            Some(Ok(State::Opening(known, _))) => {
+                (*known, peer) = (peer, self.proxies.provisional(peer))
+            }
             Some(Ok(State::Open(..))) => peer.tunnelled = true,
             _ => {}
         }
@@ -128,7 +143,7 @@ impl<S: Service> Service for WebSocket<S> {
 
     fn handle_closed(&mut self, now: Instant, id: ConnectionId, why: Closed) {
         let why = match self.table.get(id) {
-            Some(Ok(State::Open(incoming, _))) if incoming.is_closed() => Closed::ByPeer,
+            Some(Ok(State::Open(tunnel))) => tunnel.ending().unwrap_or(why),
             _ => why,
         };
         self.inner.handle_closed(now, id, self.table.close(id, why));
@@ -139,13 +154,14 @@ impl<S: Service> Service for WebSocket<S> {
     }
 
     fn wants_input(&self, id: ConnectionId) -> bool {
-        self.inner.wants_input(id)
+        let is_resting = matches!(self.table.peek(id), Some(State::Open(it)) if it.is_resting);
+        !is_resting && self.inner.wants_input(id)
     }
 
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {
         match self.table.get(id) {
-            Some(Ok(State::Open(_, outgoing))) => {
-                outgoing.transmit(out, |room| self.inner.poll_transmit(id, room))
+            Some(Ok(State::Open(tunnel))) => {
+                tunnel.outgoing.transmit(out, |room| self.inner.poll_transmit(id, room))
             }
             Some(Err(_)) => Transmit::Idle,
             None | Some(Ok(State::Opening(..))) => self.inner.poll_transmit(id, out),
@@ -153,6 +169,19 @@ impl<S: Service> Service for WebSocket<S> {
     }
 
     fn poll(&mut self, now: Instant, waker: &Waker) -> Output {
-        self.table.next_output().unwrap_or_else(|| self.inner.poll(now, waker))
+        while let Some(&Reverse((_, id))) = self.resting.peek().filter(|next| next.0.0 <= now) {
+            self.resting.pop();
+            if let Some(Ok(State::Open(tunnel))) = self.table.get(id) {
+                tunnel.is_resting = false;
+                self.table.announce(id);
+            }
+        }
+        match self.table.next_output().unwrap_or_else(|| self.inner.poll(now, waker)) {
+            Output::Wait(until) => {
+                let next_read = self.resting.peek().map(|Reverse((time, _))| *time);
+                Output::Wait(until.into_iter().chain(next_read).min())
+            }
+            output => output,
+        }
     }
 }

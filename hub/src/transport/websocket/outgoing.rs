@@ -22,6 +22,8 @@ enum Phase {
     Open,
     /// The client has asked to close, and is getting what was ready for it.
     Draining,
+    /// The client broke the protocol, and gets nothing more but this code.
+    Failing(CloseCode),
     Closed,
 }
 
@@ -40,6 +42,12 @@ impl Outgoing {
         }
     }
 
+    pub(super) fn fail(&mut self, code: CloseCode) {
+        if self.phase == Phase::Open {
+            self.phase = Phase::Failing(code);
+        }
+    }
+
     /// Fills `out` with whole frames, taking the content of messages from `source`.
     pub(super) fn transmit(
         &mut self,
@@ -52,8 +60,10 @@ impl Outgoing {
             self.response = self.response.split_off(len);
             return Transmit::Bytes(len);
         }
-        if self.phase == Phase::Closed {
-            return Transmit::Close;
+        match self.phase {
+            Phase::Closed => return Transmit::Close,
+            Phase::Failing(code) => return Transmit::Bytes(self.close(code, out)),
+            Phase::Open | Phase::Draining => {}
         }
         let mut written = self.pong.take().map_or(0, |data| control(Control::Pong, &data, out));
         while self.phase != Phase::Closed && (written == 0 || out.len() - written >= MIN_WRITE) {
@@ -62,13 +72,15 @@ impl Outgoing {
             written += match source(&mut out[HEADER..][..room]) {
                 Transmit::Bytes(len) => frame(OpCode::Data(Data::Binary), len, out),
                 Transmit::Idle if self.phase == Phase::Open => break,
-                Transmit::Idle | Transmit::Close => {
-                    self.phase = Phase::Closed;
-                    control(Control::Close, &u16::from(CloseCode::Normal).to_be_bytes(), out)
-                }
+                Transmit::Idle | Transmit::Close => self.close(CloseCode::Normal, out),
             };
         }
         if written == 0 { Transmit::Idle } else { Transmit::Bytes(written) }
+    }
+
+    fn close(&mut self, code: CloseCode, out: &mut [u8]) -> usize {
+        self.phase = Phase::Closed;
+        control(Control::Close, &u16::from(code).to_be_bytes(), out)
     }
 }
 

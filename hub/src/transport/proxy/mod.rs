@@ -1,17 +1,15 @@
-use std::net::{IpAddr, SocketAddr};
+mod header;
+
 use std::task::Waker;
 
-use ppp::v2::{Addresses, Command, Header, PROTOCOL_PREFIX, ParseError, Protocol};
 use runewire_core::Instant;
 use runewire_core::service::{Closed, ConnectionId, MAX_READ, Output, Peer, Service, Transmit};
 
-use super::AddressRange;
+use self::header::{Header, Version};
+use super::address_range::{AddressRange, canonical};
 use super::table::Table;
 
-/// The most bytes of addresses and extensions in a header.
-const MAX_PAYLOAD: usize = 4096;
-
-/// Learns a client's real address from version 2 of the PROXY protocol.
+/// Learns a client's real address from the PROXY protocol, version 1 or 2.
 ///
 /// A connection from a trusted address must start with the header, and opens with
 /// [`Peer::awaiting_proxy`] set until that has come. Any other connection that starts with one is
@@ -50,50 +48,25 @@ impl Opening {
     /// The length of the header, which is 0 for a direct client, or `None` if it is too soon to say.
     fn header_len(&mut self) -> Result<Option<usize>, &'static str> {
         if !self.peer.awaiting_proxy {
-            if self.received.starts_with(PROTOCOL_PREFIX) {
-                return Err("a PROXY header came from an address that is not a trusted proxy");
-            }
-            return Ok((!PROTOCOL_PREFIX.starts_with(&self.received)).then_some(0));
+            return match Version::of(&self.received) {
+                Version::Undecided => Ok(None),
+                Version::Neither => Ok(Some(0)),
+                _ => Err("a PROXY header came from an address that is not a trusted proxy"),
+            };
         }
-        let header = match Header::try_from(self.received.as_slice()) {
-            Ok(header) if header.length() <= MAX_PAYLOAD => header,
-            Err(ParseError::Incomplete(_) | ParseError::Partial(_, ..=MAX_PAYLOAD)) => {
-                return Ok(None);
-            }
-            Ok(_) | Err(ParseError::Partial(..)) => return Err("the PROXY header is too long"),
-            Err(ParseError::Prefix) => {
-                return Err("a trusted proxy sent no PROXY version 2 header");
-            }
-            Err(_) => return Err("the PROXY header is malformed"),
-        };
-        let peer = &mut self.peer;
-        match (header.command, header.protocol, header.addresses) {
-            (Command::Proxy, Protocol::Datagram, _) => {
-                return Err("the PROXY header is not for TCP");
-            }
-            (Command::Proxy, Protocol::Stream, Addresses::IPv4(ends)) => {
-                peer.remote = canonical(ends.source_address, ends.source_port);
-                peer.local = canonical(ends.destination_address, ends.destination_port);
-            }
-            (Command::Proxy, Protocol::Stream, Addresses::IPv6(ends)) => {
-                peer.remote = canonical(ends.source_address, ends.source_port);
-                peer.local = canonical(ends.destination_address, ends.destination_port);
-            }
-            _ => {}
+        let Some(Header { len, ends }) = Header::parse(&self.received)? else { return Ok(None) };
+        if let Some((remote, local)) = ends {
+            (self.peer.remote, self.peer.local) = (canonical(remote), canonical(local));
         }
-        peer.awaiting_proxy = false;
-        Ok(Some(header.len()))
+        self.peer.awaiting_proxy = false;
+        Ok(Some(len))
     }
-}
-
-fn canonical(address: impl Into<IpAddr>, port: u16) -> SocketAddr {
-    SocketAddr::new(address.into().to_canonical(), port)
 }
 
 impl<S: Service> Service for ProxyProtocol<S> {
     fn handle_open(&mut self, now: Instant, mut peer: Peer) -> Option<ConnectionId> {
-        peer.remote = canonical(peer.remote.ip(), peer.remote.port());
-        peer.local = canonical(peer.local.ip(), peer.local.port());
+        peer.remote = canonical(peer.remote);
+        peer.local = canonical(peer.local);
         peer.awaiting_proxy = self.trusted.iter().any(|network| network.contains(peer.remote.ip()));
         let id = self.inner.handle_open(now, peer)?;
         self.table.insert(id, Opening { peer, received: Vec::new() });
