@@ -27,7 +27,6 @@ mod log;
 mod metrics;
 mod network;
 mod rate;
-mod receiving;
 pub mod transport;
 
 pub use game::Game;

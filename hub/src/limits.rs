@@ -31,7 +31,7 @@ pub struct Limits {
     /// Bytes waiting to be sent.
     #[serde(deserialize_with = "buffer_size")]
     pub outbox_bytes: NonZeroU32,
-    /// Packets a second, each KiB of replies counting as one more. The excess waits.
+    /// Packets a second, each KiB of a packet or of its replies counting as one more. The excess waits.
     pub packets_per_second: NonZeroU32,
     /// Packets at once, after a quiet spell.
     pub packet_burst: NonZeroU32,
@@ -39,6 +39,11 @@ pub struct Limits {
     pub speech_per_second: NonZeroU32,
     /// Speech and chat packets at once, after a quiet spell.
     pub speech_burst: NonZeroU32,
+    /// Bytes a second that one client may cause any other to be sent, however many others there
+    /// are. Legal steps and speech are free. Past this, its packets wait.
+    pub bystander_bytes_per_second: NonZeroU32,
+    /// The same at once, after a quiet spell.
+    pub bystander_burst_bytes: NonZeroU32,
     /// Whether steps are held to the speed of an honest client.
     pub legal_speed: bool,
 }
@@ -63,6 +68,8 @@ impl Default for Limits {
             packet_burst: positive(1000),
             speech_per_second: positive(5),
             speech_burst: positive(30),
+            bystander_bytes_per_second: positive(1024),
+            bystander_burst_bytes: positive(8192),
             legal_speed: core.legal_speed,
         }
     }

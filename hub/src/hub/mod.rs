@@ -1,3 +1,5 @@
+mod receiving;
+
 use std::sync::Arc;
 use std::task::Waker;
 use std::time::Duration;
@@ -7,11 +9,13 @@ use runewire_core::packet::{Length, Opcode};
 use runewire_core::service::{Closed, ConnectionId, Output, Peer, Service, Transmit};
 
 use crate::network::{Cause, Life, Pause};
-use crate::receiving::Rates;
 use crate::{Game, Limits, Listeners, Metrics, Network};
 
 /// How often deadlines are checked, and so how late one can be.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(250);
+
+/// A sweep this late means that the server itself was held up.
+const PAUSE: Duration = Duration::from_millis(500);
 
 /// How long a shutdown waits for clients to take their last bytes.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(2);
@@ -19,10 +23,9 @@ const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(2);
 /// Runs a [`Game`] as a [`Service`], for any runtime.
 #[derive(Debug)]
 pub struct Hub<G> {
-    pub(crate) game: G,
-    pub(crate) listeners: Listeners<G>,
-    pub(crate) network: Network,
-    pub(crate) rates: Rates,
+    game: G,
+    listeners: Listeners<G>,
+    network: Network,
     next_sweep: Instant,
     stopping_since: Option<Instant>,
 }
@@ -30,9 +33,8 @@ pub struct Hub<G> {
 impl<G: Game> Hub<G> {
     /// A hub with no connections yet.
     pub fn new(game: G, listeners: Listeners<G>, limits: Limits) -> Self {
-        let rates = Rates::new(&limits);
         let network = Network::new(limits);
-        Self { game, listeners, network, rates, next_sweep: Instant::START, stopping_since: None }
+        Self { game, listeners, network, next_sweep: Instant::START, stopping_since: None }
     }
 
     /// Gives lengths to opcodes of your own, which then reach [`Listeners::on_frame`].
@@ -69,7 +71,10 @@ impl<G: Game> Hub<G> {
     }
 
     fn sweep(&mut self, now: Instant) {
-        self.next_sweep = now + SWEEP_INTERVAL;
+        let lateness = now - std::mem::replace(&mut self.next_sweep, now + SWEEP_INTERVAL);
+        if lateness >= PAUSE {
+            self.network.excuse_pause(lateness + SWEEP_INTERVAL);
+        }
         self.network.sweep();
         if self.stopping_since.is_some_and(|since| now - since >= SHUTDOWN_PATIENCE) {
             let lingering: Vec<_> = self.network.clients.iter().map(|client| client.id).collect();
@@ -83,6 +88,10 @@ impl<G: Game> Hub<G> {
 impl<G: Game> Service for Hub<G> {
     fn handle_open(&mut self, now: Instant, peer: Peer) -> Option<ConnectionId> {
         self.network.now = now;
+        if self.network.clients.len() == 0 {
+            // An empty hub does not sweep, which is no pause.
+            self.next_sweep = self.next_sweep.max(now);
+        }
         self.stopping_since.is_none().then(|| self.network.admit(peer))?
     }
 
@@ -98,6 +107,7 @@ impl<G: Game> Service for Hub<G> {
         if client.pause == Pause::No {
             self.read_inbox(id);
         }
+        self.network.charge_for_read(id);
     }
 
     fn handle_closed(&mut self, now: Instant, id: ConnectionId, why: Closed) {
@@ -130,7 +140,10 @@ impl<G: Game> Service for Hub<G> {
 
     fn wants_input(&self, id: ConnectionId) -> bool {
         let limit = self.network.limits.inbox_bytes.get() as usize;
-        self.network.clients.open(id).is_some_and(|client| client.inbox.len() < limit)
+        self.network
+            .clients
+            .open(id)
+            .is_some_and(|client| client.inbox.len() < limit && client.pause != Pause::Resting)
     }
 
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {

@@ -7,7 +7,7 @@ use runewire_core::Instant;
 use runewire_core::connection::Connection;
 use runewire_core::service::{ConnectionId, Peer};
 
-use crate::rate::Debt;
+use super::charging::{Debts, Meter};
 
 /// An emptied buffer larger than this is freed, so that one burst does not cost for good.
 const KEPT_CAPACITY: usize = 4096;
@@ -22,8 +22,9 @@ pub(crate) struct Client {
     pub(crate) life: Life,
     pub(crate) inbox: BytesMut,
     pub(crate) pause: Pause,
-    pub(crate) packet_debt: Debt,
-    pub(crate) speech_debt: Debt,
+    pub(super) debts: Debts,
+    /// What the packet being handled has caused this client to be sent.
+    pub(super) meter: Meter,
     pub(crate) outbox: BytesMut,
     pub(crate) flush: Flush,
     /// Until when a timer's packet would follow an earlier write closely, and so should gather.
@@ -48,6 +49,8 @@ pub(crate) enum Pause {
     ForAnswer,
     /// An entry in the schedule will resume it.
     Scheduled,
+    /// The same, and the socket is not read meanwhile.
+    Resting,
 }
 
 /// What the runtime has been told, or will be, about the outbox.
@@ -70,8 +73,8 @@ impl Client {
             life: Life::Open,
             inbox: BytesMut::new(),
             pause: Pause::No,
-            packet_debt: Debt::default(),
-            speech_debt: Debt::default(),
+            debts: Debts::default(),
+            meter: Meter::default(),
             outbox: BytesMut::new(),
             flush: Flush::Idle,
             busy_until: Instant::START,

@@ -1,5 +1,7 @@
 //! How connections begin and end.
 
+use std::time::Duration;
+
 use runewire_core::connection::{Connection, Fatal, Phase};
 use runewire_core::service::{ConnectionId, Output, Peer};
 
@@ -48,7 +50,8 @@ impl Network {
             return self.close(id);
         }
         self.explain_refusal(id, fatal.reason(), Some(&fatal));
-        let has_farewell = self.connection(id).and_then(Connection::farewell).is_some();
+        let has_farewell = self.connection(id).and_then(Connection::farewell).is_some()
+            || self.peer(id).is_some_and(|peer| peer.tunnelled);
         if fatal == Fatal::LoginTimeout && !has_farewell {
             // An orderly close would let a silent socket keep its descriptor for longer.
             self.cut_off(id);
@@ -84,6 +87,14 @@ impl Network {
     pub(crate) fn identify(&mut self, id: ConnectionId, peer: Peer) {
         if !self.clients.identify(id, peer, &self.limits) {
             self.abort(id, CROWDED_ADDRESS);
+        }
+    }
+
+    /// Leaves a time, just ended, out of what clients are blamed for.
+    pub(crate) fn excuse_pause(&mut self, pause: Duration) {
+        for client in self.clients.iter_mut() {
+            client.connection.excuse_silence(self.now, pause);
+            client.stalled_since = client.stalled_since.map(|since| self.now.min(since + pause));
         }
     }
 

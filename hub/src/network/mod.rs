@@ -1,5 +1,6 @@
 //! Every connection, as a game sees them.
 
+mod charging;
 mod client;
 mod lifetime;
 mod schedule;
@@ -14,6 +15,7 @@ use runewire_core::Instant;
 use runewire_core::connection::{self, Connection};
 use runewire_core::service::{ConnectionId, Peer};
 
+use charging::{Meter, Rates};
 pub(crate) use client::{Client, Flush, Life, Pause, consume};
 use schedule::Schedule;
 use sending::Scratch;
@@ -33,6 +35,8 @@ pub struct Network {
     pub(crate) schedule: Schedule,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) cause: Cause,
+    pub(crate) meter: Meter,
+    rates: Rates,
     refusals: RefusalLog,
     scratch: Scratch,
 }
@@ -59,6 +63,8 @@ impl Network {
         Self {
             now: Instant::START,
             config: limits.for_connection(),
+            rates: Rates::new(&limits),
+            meter: Meter::default(),
             limits,
             clients: Table::default(),
             schedule: Schedule::default(),

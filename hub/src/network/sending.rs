@@ -8,7 +8,7 @@ use runewire_core::connection::{Encoded, Layout, Phase, SEND_BUFFER};
 use runewire_core::packet::{ServerPacket, Side};
 use runewire_core::service::{ConnectionId, Transmit};
 
-use super::{Cause, Flush, Life, Network, Pause, consume};
+use super::{Cause, Flush, Life, Meter, Network, Pause, consume};
 use crate::log;
 
 /// An outbox this full is worth a write of its own.
@@ -151,6 +151,7 @@ impl Network {
     ) {
         let (wire, limit) = (Padded::new(encoded.wire()), self.limits.outbox_bytes.get() as usize);
         let (now, cause, is_logged, mut copies) = (self.now, self.cause, log::wants_packets(), 0);
+        let (mut meter, weight) = (self.meter, Meter::weigh(wire.bytes));
         to.for_each(|id| {
             let Some(client) = self.clients.open_mut(id) else {
                 return;
@@ -162,9 +163,12 @@ impl Network {
             if start + wire.bytes.len() > limit {
                 return self.abort(id, "outbox full");
             }
-            let is_urgent = cause == Cause::Client(id)
-                || cause == Cause::Outside
-                || client.connection.phase() != Phase::World;
+            let is_reply = cause == Cause::Client(id);
+            if !is_reply {
+                meter.count(&mut client.meter, weight);
+            }
+            let is_urgent =
+                is_reply || cause == Cause::Outside || client.connection.phase() != Phase::World;
             wire.append_to(&mut client.outbox);
             client.connection.forward(now, encoded, &mut client.outbox[start..]);
             if client.pause == Pause::ForAnswer {
@@ -182,6 +186,7 @@ impl Network {
             }
             copies += 1;
         });
+        self.meter = meter;
         self.metrics.count_packets(Side::Server, encoded.plain(), copies);
     }
 

@@ -1,4 +1,6 @@
 //! A hub with a small game behind it, on a virtual clock.
 
+mod charging;
+mod pauses;
 mod rig;
 mod sending;

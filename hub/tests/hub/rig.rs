@@ -19,6 +19,14 @@ use runewire_hub::{Game, Listeners, Order};
 pub(crate) const KEY: Secret<u32> = Secret::new(0x0102_0304);
 pub(crate) const MILLISECOND: Duration = Duration::from_millis(1);
 
+pub(crate) const SECOND: Duration = Duration::from_secs(1);
+
+/// A game with no state.
+pub(crate) struct Plain;
+
+impl Game for Plain {}
+
+/// Listeners that let anybody into the world, and answer pings.
 pub(crate) fn open_doors<G: Game>() -> Listeners<G> {
     let mut listeners = Listeners::default();
     listeners.on_intent::<JoinGame>(Order::Normal, |cx, _| {
@@ -88,6 +96,9 @@ impl<S: Service> Rig<S> {
     }
 
     pub(crate) fn write(&mut self, id: ConnectionId, bytes: &[u8]) {
+        while !self.service.wants_input(id) && !self.socket(id).is_closed {
+            self.pass(MILLISECOND);
+        }
         self.service.handle_input(self.now, id, bytes);
         self.settle();
     }
