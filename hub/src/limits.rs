@@ -4,7 +4,7 @@ use std::time::Duration;
 use runewire_core::connection;
 use serde::{Deserialize, Deserializer, de};
 
-/// Limits on connections. None can be 0.
+/// Limits on connections. None but `trade_delay_ms` can be 0.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -46,6 +46,8 @@ pub struct Limits {
     pub bystander_burst_bytes: NonZeroU32,
     /// Whether steps are held to the speed of an honest client.
     pub legal_speed: bool,
+    /// For how long after a trade's offer changes an acceptance does not count.
+    pub trade_delay_ms: u32,
 }
 
 impl Default for Limits {
@@ -71,6 +73,7 @@ impl Default for Limits {
             bystander_bytes_per_second: positive(1024),
             bystander_burst_bytes: positive(8192),
             legal_speed: core.legal_speed,
+            trade_delay_ms: core.trade_delay.as_millis() as u32,
         }
     }
 }
@@ -83,6 +86,7 @@ impl Limits {
         config.lobby_idle_timeout = seconds(self.lobby_idle_seconds);
         config.world_idle_timeout = seconds(self.world_idle_seconds);
         config.legal_speed = self.legal_speed;
+        config.trade_delay = Duration::from_millis(self.trade_delay_ms.into());
         config
     }
 }

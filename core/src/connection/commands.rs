@@ -3,6 +3,7 @@
 use crate::intent::{self, Intent};
 use crate::packet::ClientPacket;
 use crate::packet::action::Action;
+use crate::packet::encoded::EncodedCommand;
 use crate::packet::extended::ClientCommand;
 use crate::packet::status::{Lock, StatusQuery};
 use crate::wire::List;
@@ -46,6 +47,12 @@ pub(super) fn translate<'b>(packet: &ClientPacket<'b>) -> Option<Intent<'b>> {
             intent::TurnPages { book: change.serial, pages: change.pages }.into()
         }
         ClientPacket::BoardRequest(request) => intent::UseBoard { command: request.command }.into(),
+        ClientPacket::HelpRequest(_) => intent::AskForHelp {}.into(),
+        ClientPacket::EncodedRequest(request) => match request.command {
+            EncodedCommand::GuildMenu => intent::ShowGuild {}.into(),
+            EncodedCommand::QuestMenu => intent::ShowQuests {}.into(),
+            _ => return None,
+        },
         ClientPacket::ActionRequest(request) => action(request.action)?,
         ClientPacket::ClientExtended(request) => extended(request.command)?,
         _ => return None,

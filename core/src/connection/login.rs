@@ -3,7 +3,7 @@
 use core::fmt::Write;
 use core::time::Duration;
 
-use super::sending::Notice;
+use super::notice::Notice;
 use super::{Connection, Fatal, Verdict, accept};
 use crate::packet::creation::NewCharacter;
 use crate::packet::freeshard::Query;
@@ -79,7 +79,7 @@ impl Phase {
             (Self::CheckingKey | Self::Preparing, Notice::CharacterList) => Self::CharacterList,
             (Self::Preparing, Notice::Popup) => Self::CharacterList,
             (Self::Preparing, Notice::VersionRequest) => Self::AwaitingVersion,
-            (Self::Preparing | Self::AwaitingVersion, Notice::Entered(_)) => Self::World,
+            (Self::Preparing | Self::AwaitingVersion, Notice::Entered(..)) => Self::World,
             (_, Notice::LoginOver) => Self::Finished,
             _ => self,
         }

@@ -10,6 +10,13 @@
 //! | speech, chat | text limits, that the chat window is open | ranges, channels, rights |
 //! | items | one held item; drop and equip only of that one | reach, ownership, stacking |
 //! | replies | each matches something sent, once | what they do |
+//! | trade | an open window; no acceptance of an offer not yet seen | goods, range, room |
+//! | vendors | one answer to the last list, for that vendor | stock, prices, amounts |
+//! | party | one answer to the last invitation, text limit | members, range |
+//! | profile | only one's own is written, text limit | who may read |
+//! | prompts | one answer to the last prompt, text limit | what it means |
+//!
+//! In the last five, a packet that breaks a rule is not refused: it comes with no intent.
 //!
 //! [`ClientConnection`] is the other end, for bots and tests.
 
@@ -18,14 +25,22 @@ mod client;
 mod commands;
 mod deadlines;
 mod errors;
+mod flows;
 mod items;
 mod login;
 mod movement;
+mod notice;
+mod party;
+mod profile;
+mod prompts;
 mod replies;
 mod sending;
 mod server;
 mod speech;
+mod trade;
+mod vendors;
 mod walker;
+mod windows;
 
 use core::time::Duration;
 
@@ -35,9 +50,10 @@ pub use login::Phase;
 pub use sending::{Encoded, Layout, SEND_BUFFER, SendError};
 pub use server::Connection;
 
-use crate::intent::Intent;
+use crate::intent::{Intent, OverlongText};
 use crate::packet::{ClientPacket, Length, Opcode};
 use crate::stream::Seed;
+use crate::wire::Text;
 use crate::{ClientVersion, Instant};
 
 /// What a [`Connection`] can be told about its limits.
@@ -54,6 +70,9 @@ pub struct Config {
     pub world_idle_timeout: Duration,
     /// Whether steps are held to the speed of an honest client.
     pub legal_speed: bool,
+    /// For how long after a trade's offer changes an acceptance counts as one of the old offer. The
+    /// wire does not say which was meant. A second covers a slow link and a click under way.
+    pub trade_delay: Duration,
     /// The version whose layouts are used until the client's own is known.
     pub assumed_version: ClientVersion,
     /// Lengths for an embedder's own opcodes, which are accepted in every phase.
@@ -68,6 +87,7 @@ impl Default for Config {
             lobby_idle_timeout: Duration::from_secs(300),
             world_idle_timeout: Duration::from_secs(180),
             legal_speed: true,
+            trade_delay: Duration::ZERO,
             // Clients from 6.0.5 on state their version at once, and the login packets' layouts
             // do not change between this one and that.
             assumed_version: ClientVersion::new(5, 0, 0, 1),
@@ -122,4 +142,19 @@ type Verdict<'b> = Result<Option<Intent<'b>>, Refusal>;
 
 fn accept<'b>(intent: impl Into<Intent<'b>>) -> Verdict<'b> {
     Ok(Some(intent.into()))
+}
+
+/// Whether `text` has more than `limit` UTF-16 units, which is how clients count.
+fn is_longer(text: Text<'_>, limit: usize) -> bool {
+    text.chars().map(char::len_utf16).sum::<usize>() > limit
+}
+
+/// Accepts an intent if its text is within `limit`, and otherwise reports that.
+fn accept_text<'b>(
+    opcode: Opcode,
+    text: Text<'_>,
+    limit: usize,
+    intent: impl Into<Intent<'b>>,
+) -> Verdict<'b> {
+    if is_longer(text, limit) { accept(OverlongText { opcode, limit }) } else { accept(intent) }
 }

@@ -1,9 +1,10 @@
 //! The questions that a client may answer, each once.
 
-use heapless::Vec;
-
-use super::{Connection, Refusal, Verdict, accept};
-use crate::intent::{AnswerGump, ChooseFromContextMenu, ChooseFromMenu, ChooseHue, Picked, Target};
+use super::windows::Windows;
+use super::{Connection, Refusal, Verdict, accept, is_longer};
+use crate::intent::{
+    AnswerGump, ChooseFromContextMenu, ChooseFromMenu, ChooseHue, Picked, ShowVirtues, Target,
+};
 use crate::packet::extended::ClientExtended;
 use crate::packet::gump::{GumpId, GumpReply};
 use crate::packet::menu::{MenuId, MenuReply};
@@ -11,6 +12,9 @@ use crate::packet::target::{CursorId, DyeReply, TargetReply};
 use crate::wire::{Opcode, Serial};
 
 const LONGEST_ENTRY: usize = 239;
+
+/// The paperdoll's virtue button poses as a reply to this gump.
+const VIRTUES: GumpId = GumpId(0x1CD);
 
 /// A sent packet's effect on the replies that are expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +37,8 @@ pub(super) struct OpenMenu {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Expected {
     cursor: Option<CursorId>,
-    gumps: Vec<(Serial, GumpId), { Connection::OPEN_GUMPS }>,
-    dyes: Vec<Serial, { Connection::OPEN_DYE_WINDOWS }>,
+    gumps: Windows<(Serial, GumpId), { Connection::OPEN_GUMPS }>,
+    dyes: Windows<Serial, { Connection::OPEN_DYE_WINDOWS }>,
     menu: Option<OpenMenu>,
     context_menu: Option<Serial>,
 }
@@ -47,27 +51,26 @@ fn claim<T>(
     open.take_if(matches).ok_or(Refusal::Unasked(opcode))
 }
 
-/// Makes `window` the newest of those that are open, forgetting the oldest if need be.
-fn open<T: PartialEq, const N: usize>(windows: &mut Vec<T, N>, window: T) {
-    close(windows, &window);
-    if let Err(window) = windows.push(window) {
-        windows.rotate_left(1);
-        windows[N - 1] = window;
+fn unasked_gump(GumpReply { serial, gump, button, switches, .. }: GumpReply<'_>) -> Verdict<'_> {
+    match (gump, button) {
+        // ClassicUO reports closing any window, even a menu, as if it were a gump.
+        (_, 0) => Ok(None),
+        (VIRTUES, 1) => {
+            accept(ShowVirtues { mobile: switches.iter().next().map_or(serial, Serial) })
+        }
+        // An icon in the virtue window, which stays open after its first reply.
+        (VIRTUES, _) => Ok(None),
+        _ => Err(Refusal::Unasked(GumpReply::OPCODE)),
     }
-}
-
-/// Whether `window` was open.
-fn close<T: PartialEq, const N: usize>(windows: &mut Vec<T, N>, window: &T) -> bool {
-    windows.iter().position(|other| other == window).map(|index| windows.remove(index)).is_some()
 }
 
 impl Expected {
     pub(super) fn ask(&mut self, question: Question) {
         match question {
             Question::Cursor(cursor) => self.cursor = cursor,
-            Question::Gump(serial, id) => open(&mut self.gumps, (serial, id)),
-            Question::GumpClosed(id) => self.gumps.retain(|(_, open)| *open != id),
-            Question::Dye(serial) => open(&mut self.dyes, serial),
+            Question::Gump(serial, id) => self.gumps.open((serial, id)),
+            Question::GumpClosed(id) => self.gumps.close_where(|(_, open)| *open == id),
+            Question::Dye(serial) => self.dyes.open(serial),
             Question::Menu(menu) => self.menu = Some(menu),
             Question::ContextMenu(serial) => self.context_menu = Some(serial),
         }
@@ -85,21 +88,17 @@ impl Expected {
 
     pub(super) fn gump<'b>(&mut self, reply: GumpReply<'b>) -> Verdict<'b> {
         let GumpReply { serial, gump, button, switches, entries } = reply;
-        if !close(&mut self.gumps, &(serial, gump)) {
-            // ClassicUO reports closing any window, even a menu, as if it were a gump.
-            return if button == 0 { Ok(None) } else { Err(Refusal::Unasked(GumpReply::OPCODE)) };
+        if !self.gumps.close(&(serial, gump)) {
+            return unasked_gump(reply);
         }
-        if entries
-            .iter()
-            .any(|entry| entry.text.chars().map(char::len_utf16).sum::<usize>() > LONGEST_ENTRY)
-        {
+        if entries.iter().any(|entry| is_longer(entry.text, LONGEST_ENTRY)) {
             return Err(Refusal::TooLong(GumpReply::OPCODE));
         }
         accept(AnswerGump { serial, gump, button, switches, entries })
     }
 
     pub(super) fn dye<'b>(&mut self, reply: DyeReply) -> Verdict<'b> {
-        match close(&mut self.dyes, &reply.serial) {
+        match self.dyes.close(&reply.serial) {
             true => accept(ChooseHue { serial: reply.serial, hue: reply.hue.clamped_to_dyes() }),
             false => Err(Refusal::Unasked(DyeReply::OPCODE)),
         }

@@ -1,13 +1,11 @@
 //! From a packet to wire bytes, in two halves, so that a broadcast does the costly one once.
 
-use super::replies::{OpenMenu, Question};
+use super::notice::Notice;
+use super::trade::TradeNotice;
 use crate::Capabilities;
-use crate::packet::chat::ChatCode;
-use crate::packet::extended::ServerCommand;
-use crate::packet::target::CursorPurpose;
 use crate::packet::{Packet, ServerPacket};
 use crate::stream::{MAX_FRAME, huffman};
-use crate::wire::{Direction, Error};
+use crate::wire::Error;
 
 /// A buffer this long can take any packet in [`Connection::send`](super::Connection::send).
 pub const SEND_BUFFER: usize = MAX_FRAME + huffman::max_compressed_len(MAX_FRAME);
@@ -58,6 +56,11 @@ impl<'o> Encoded<'o> {
     pub const fn wire(&self) -> &'o [u8] {
         self.wire
     }
+
+    /// Whether it tells a trader that the offer has changed: new money, or both ticks cleared.
+    pub const fn changes_trade(&self) -> bool {
+        matches!(self.notice, Notice::Trade(TradeNotice::Changed(_)))
+    }
 }
 
 impl Layout {
@@ -101,70 +104,4 @@ impl Layout {
         let length = huffman::compress(plain, rest).map_err(|_| SendError::NoRoom)?;
         Ok(Encoded { plain, wire: &rest[..length], notice })
     }
-}
-
-/// What a connection must know about a packet that it sends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Notice {
-    None,
-    ShardList,
-    CharacterList,
-    VersionRequest,
-    Popup,
-    LoginOver,
-    Entered(Direction),
-    Placed(Direction),
-    HandEmptied,
-    ChatWindow { is_open: bool },
-    Asked(Question),
-}
-
-impl Notice {
-    #[inline]
-    fn of(packet: &ServerPacket<'_>) -> Self {
-        match packet {
-            ServerPacket::ServerList(_) => Self::ShardList,
-            ServerPacket::CharacterList(_) | ServerPacket::CharacterListUpdate(_) => {
-                Self::CharacterList
-            }
-            ServerPacket::VersionRequest(_) => Self::VersionRequest,
-            ServerPacket::PopupMessage(_) => Self::Popup,
-            ServerPacket::ServerRedirect(_) | ServerPacket::LoginRejected(_) => Self::LoginOver,
-            ServerPacket::LoginConfirm(login) => Self::Entered(login.direction),
-            ServerPacket::PlayerUpdate(update) => Self::Placed(update.direction),
-            ServerPacket::MoveReject(reject) => Self::Placed(reject.direction),
-            ServerPacket::LiftRejected(_) | ServerPacket::DropRejected(_) => Self::HandEmptied,
-            ServerPacket::ChatMessage(message) => match message.code {
-                ChatCode::OPEN => Self::ChatWindow { is_open: true },
-                ChatCode::CLOSE => Self::ChatWindow { is_open: false },
-                _ => Self::None,
-            },
-            _ => question(packet).map_or(Self::None, Self::Asked),
-        }
-    }
-}
-
-fn question(packet: &ServerPacket<'_>) -> Option<Question> {
-    Some(match packet {
-        ServerPacket::TargetRequest(request) => {
-            Question::Cursor((request.purpose != CursorPurpose::CANCEL).then_some(request.cursor))
-        }
-        ServerPacket::MultiTargetRequest(request) => Question::Cursor(Some(request.cursor)),
-        ServerPacket::Gump(gump) => Question::Gump(gump.serial, gump.gump),
-        ServerPacket::CompressedGump(gump) => Question::Gump(gump.serial, gump.gump),
-        ServerPacket::DyeWindow(window) => Question::Dye(window.serial),
-        // It has been written, so its count fits a byte.
-        ServerPacket::Menu(menu) => Question::Menu(OpenMenu {
-            serial: menu.serial,
-            id: menu.menu,
-            entries: menu.entries.len() as u8,
-        }),
-        ServerPacket::ServerExtended(extended) => match extended.command {
-            ServerCommand::ContextMenu { menu } => Question::ContextMenu(menu.serial),
-            // Closing with a button makes the client answer as if it were pressed.
-            ServerCommand::CloseGump { gump, button: 0 } => Question::GumpClosed(gump),
-            _ => return None,
-        },
-        _ => return None,
-    })
 }

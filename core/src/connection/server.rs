@@ -4,16 +4,15 @@ use super::chat::ChatWindow;
 use super::deadlines::Timeouts;
 use super::items::Hand;
 use super::movement::Movement;
+use super::notice::Notice;
+use super::party::Party;
+use super::prompts::Prompts;
 use super::replies::Expected;
-use super::sending::Notice;
-use super::{
-    Config, Encoded, Event, Fatal, Layout, Phase, Received, Refusal, SendError, Verdict, commands,
-    speech,
-};
-use crate::packet::extended::{ClientCommand, ClientExtended};
+use super::trade::Trades;
+use super::vendors::Shop;
+use super::{Config, Encoded, Event, Fatal, Layout, Phase, Received, Refusal, SendError};
 use crate::packet::login::{LoginRefusal, LoginRejected};
 use crate::packet::movement::MoveRequest;
-use crate::packet::speech::UnicodeSpeech;
 use crate::packet::{ClientPacket, ErrorKind, Opcode, ServerPacket};
 use crate::stream::cipher::Md5Cipher;
 use crate::stream::{ClientStream, Encryption, Framer, Piece, StreamError};
@@ -40,10 +39,15 @@ pub struct Connection {
     cipher: Option<Md5Cipher>,
     /// When the wait that the deadline measures began.
     pub(super) waiting_since: Instant,
-    movement: Movement,
-    hand: Hand,
-    chat: ChatWindow,
-    expected: Expected,
+    pub(super) player: Serial,
+    pub(super) movement: Movement,
+    pub(super) hand: Hand,
+    pub(super) chat: ChatWindow,
+    pub(super) expected: Expected,
+    pub(super) trades: Trades,
+    pub(super) shop: Shop,
+    pub(super) party: Party,
+    pub(super) prompts: Prompts,
 }
 
 impl Connection {
@@ -67,10 +71,15 @@ impl Connection {
             is_compressed: false,
             cipher: None,
             waiting_since: now,
+            player: Serial::NONE,
             movement: Movement::default(),
             hand: Hand::default(),
             chat: ChatWindow::default(),
             expected: Expected::default(),
+            trades: Trades::new(&config),
+            shop: Shop::default(),
+            party: Party::default(),
+            prompts: Prompts::default(),
         }
     }
 
@@ -234,33 +243,6 @@ impl Connection {
         })
     }
 
-    fn interpret<'b>(
-        &mut self,
-        now: Instant,
-        packet: &ClientPacket<'b>,
-        frame: &[u8],
-    ) -> Verdict<'b> {
-        match *packet {
-            ClientPacket::MoveRequest(request) => self.movement.receive(now, request),
-            ClientPacket::VersionReply(reply) => self.receive_version(reply.version),
-            _ if self.phase != Phase::World => self.receive_login(packet),
-            ClientPacket::UnicodeSpeech(speech) => speech::receive(UnicodeSpeech::OPCODE, speech),
-            ClientPacket::AsciiSpeech(speech) => speech::receive_ascii(speech),
-            ClientPacket::ChatText(text) => self.chat.receive(text, frame.len()),
-            ClientPacket::PickUpItem(lift) => self.hand.lift(lift),
-            ClientPacket::DropItem(drop) => self.hand.put_down(drop),
-            ClientPacket::WearItem(wear) => self.hand.equip(wear),
-            ClientPacket::TargetReply(reply) => self.expected.target(reply),
-            ClientPacket::GumpReply(reply) => self.expected.gump(reply),
-            ClientPacket::DyeReply(reply) => self.expected.dye(reply),
-            ClientPacket::MenuReply(reply) => self.expected.menu(reply),
-            ClientPacket::ClientExtended(ClientExtended {
-                command: ClientCommand::ContextMenuReply { serial, index },
-            }) => self.expected.context_menu(serial, index),
-            _ => Ok(commands::translate(packet)),
-        }
-    }
-
     #[inline]
     fn sent(&mut self, now: Instant, notice: Notice, wire: &mut [u8]) {
         if let Some(cipher) = &mut self.cipher {
@@ -268,20 +250,6 @@ impl Connection {
         }
         if !matches!(notice, Notice::None) {
             self.take_notice(now, notice);
-        }
-    }
-
-    fn take_notice(&mut self, now: Instant, notice: Notice) {
-        let phase = self.phase.after(notice);
-        if phase != self.phase {
-            (self.phase, self.waiting_since) = (phase, now);
-        }
-        match notice {
-            Notice::Entered(facing) | Notice::Placed(facing) => self.movement.reset(facing),
-            Notice::HandEmptied => self.hand.held = None,
-            Notice::ChatWindow { is_open } => self.chat.is_open = is_open,
-            Notice::Asked(question) => self.expected.ask(question),
-            _ => {}
         }
     }
 }

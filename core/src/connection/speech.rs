@@ -5,7 +5,7 @@ use crate::intent::Speak;
 use crate::packet::Opcode;
 use crate::packet::speech::{AsciiSpeech, SpeechKind, UnicodeSpeech};
 
-const MOST_CHARACTERS: usize = 128;
+pub(super) const MOST_CHARACTERS: usize = 128;
 const MOST_KEYWORDS: usize = 50;
 
 pub(super) fn receive_ascii(speech: AsciiSpeech<'_>) -> Verdict<'_> {

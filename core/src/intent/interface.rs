@@ -45,6 +45,21 @@ intents! {
         /// Of which item or mobile.
         pub serial: Serial,
     }
+
+    /// Presses the paperdoll's quest button.
+    pub struct ShowQuests {}
+
+    /// Presses its guild button.
+    pub struct ShowGuild {}
+
+    /// Presses its help button.
+    pub struct AskForHelp {}
+
+    /// Double-clicks the virtue symbol on a paperdoll.
+    pub struct ShowVirtues {
+        /// Whose paperdoll, unchecked.
+        pub mobile: Serial,
+    }
 }
 
 impl<'a> ShowTooltips<'a> {

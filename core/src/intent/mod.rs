@@ -1,17 +1,21 @@
 //! What a client asks of the game, once its [`Connection`](crate::connection::Connection) has
 //! found the packet in order. Packets that ask the same thing share an intent.
 
+mod commerce;
 mod interface;
 mod items;
 mod login;
 mod play;
 mod replies;
+mod social;
 
+pub use commerce::*;
 pub use interface::*;
 pub use items::*;
 pub use login::*;
 pub use play::*;
 pub use replies::*;
+pub use social::*;
 
 /// One of the types in an [`Intent`], which lets a listener be registered by type.
 pub trait IntentVariant: sealed::Sealed {
@@ -105,6 +109,9 @@ intent_enum! {
         Lift, PutDown, Equip, Use, Look, TitleBook<'a>, TurnPages<'a>, UseBoard<'a>,
         ShowPaperdoll, ShowStatus, ShowSkills, LockSkill, LockStat, ShowTooltips<'a>, ShowContextMenu,
         Target, AnswerGump<'a>, ChooseHue, ChooseFromMenu, ChooseFromContextMenu,
-        Attack,
+        AnswerPrompt<'a>, AnswerTextEntry<'a>, ShowQuests, ShowGuild, AskForHelp, ShowVirtues,
+        Attack, AcceptTrade, OfferMoney, CancelTrade, Buy<'a>, Sell<'a>,
+        InviteToParty, AnswerInvitation, RemoveFromParty, TellParty<'a>, SetPartyLoot,
+        ReadProfile, WriteProfile<'a>, OverlongText,
     }
 }

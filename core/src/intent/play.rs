@@ -21,7 +21,7 @@ intents! {
 
     /// Asks to see further or less far.
     pub struct SetViewRange {
-        /// In tiles.
+        /// In tiles, unchecked: see [`tiles`](Self::tiles).
         pub range: u8,
     }
 
@@ -104,5 +104,12 @@ intents! {
     pub struct InvokeVirtue {
         /// Which.
         pub virtue: u8,
+    }
+}
+
+impl SetViewRange {
+    /// The range to use and to answer with: from 5 to 24 tiles, which is what clients can show.
+    pub fn tiles(&self) -> u8 {
+        self.range.clamp(5, 24)
     }
 }

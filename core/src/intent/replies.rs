@@ -1,8 +1,9 @@
 use super::intents;
 use crate::packet::gump::{GumpId, GumpText};
 use crate::packet::menu::MenuId;
+use crate::packet::prompt::PromptId;
 use crate::packet::target::CursorId;
-use crate::wire::{Graphic, Hue, List, Point, Serial};
+use crate::wire::{Graphic, Hue, List, Point, Serial, Text};
 
 intents! {
     /// Answers the open target cursor.
@@ -49,6 +50,28 @@ intents! {
         pub serial: Serial,
         /// The index that the entry was sent with.
         pub index: u16,
+    }
+
+    /// Answers the last text prompt, in either of its forms.
+    pub struct AnswerPrompt<'a> {
+        /// The serial that it was sent with.
+        pub serial: Serial,
+        /// The id that it was sent with.
+        pub prompt: PromptId,
+        /// At most 128 UTF-16 units, or `None` if the player pressed Escape.
+        pub text: Option<Text<'a>>,
+    }
+
+    /// Answers the last dialog with one text field. Check the text against its style and limit.
+    pub struct AnswerTextEntry<'a> {
+        /// The serial that it was sent with.
+        pub serial: Serial,
+        /// The parent that it was sent with.
+        pub parent: u8,
+        /// The button that it was sent with.
+        pub button: u8,
+        /// At most 255 characters, or `None` if it was cancelled.
+        pub text: Option<Text<'a>>,
     }
 }
 

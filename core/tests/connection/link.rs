@@ -21,6 +21,16 @@ pub(crate) const PLAYER: Serial = Serial(7);
 pub(crate) const HOME: Point = Point::new(1000, 1000, 0);
 pub(crate) const ROOM: usize = 4096;
 
+/// The intent that a packet must give.
+macro_rules! asks {
+    ($link:expr, $packet:expr => $intent:ident) => {
+        match $link.ask($packet) {
+            Ok(runewire_core::intent::Intent::$intent(intent)) => intent,
+            other => panic!("expected {}, not {other:?}", stringify!($intent)),
+        }
+    };
+}
+
 pub(crate) fn account_login() -> AccountLogin<'static> {
     let GameLogin { account, password, .. } = game_login(KEY);
     AccountLogin { account, password, ..AccountLogin::default() }
@@ -141,6 +151,13 @@ impl Link {
     ) -> Result<Intent<'_>, Refusal> {
         self.post(packet);
         self.verdict()
+    }
+
+    /// Whether the packet reaches listeners for packets, but asks nothing of the game.
+    #[track_caller]
+    pub(crate) fn ignores<'a>(&mut self, packet: impl Into<ClientPacket<'a>>) -> bool {
+        self.post(packet);
+        matches!(self.event(), Event::Packet { intent: None, .. })
     }
 
     /// The server sends a packet, which must reach the client as it was written.

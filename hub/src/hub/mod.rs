@@ -103,7 +103,7 @@ impl<G: Game> Service for Hub<G> {
     fn handle_input(&mut self, now: Instant, id: ConnectionId, bytes: &[u8]) {
         self.network.now = now;
         let Some(client) = self.network.clients.open_mut(id) else { return };
-        client.inbox.extend_from_slice(bytes);
+        client.take_input(bytes);
         if client.pause == Pause::No {
             self.read_inbox(id);
         }

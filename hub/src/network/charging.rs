@@ -119,7 +119,10 @@ impl Network {
         client.debts.packets.spend(now, rates.packets, 1 + (bytes / BYTES_PER_PACKET) as u32);
 
         let free = match event {
-            Event::Packet { intent: Some(Intent::Speak(_) | Intent::Chat(_)), .. } => {
+            Event::Packet {
+                intent: Some(Intent::Speak(_) | Intent::Chat(_) | Intent::TellParty(_)),
+                ..
+            } => {
                 client.debts.speech.spend(now, rates.speech, 1);
                 FREE_BYTES
             }

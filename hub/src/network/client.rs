@@ -27,6 +27,8 @@ pub(crate) struct Client {
     pub(super) meter: Meter,
     pub(crate) outbox: BytesMut,
     pub(crate) flush: Flush,
+    /// How much of the outbox must leave before it has been told of a change to its trade.
+    pub(super) trade_backlog: Option<usize>,
     /// Until when a timer's packet would follow an earlier write closely, and so should gather.
     pub(crate) busy_until: Instant,
     /// When a sweep first found bytes waiting, if none have been taken since.
@@ -77,9 +79,37 @@ impl Client {
             meter: Meter::default(),
             outbox: BytesMut::new(),
             flush: Flush::Idle,
+            trade_backlog: None,
             busy_until: Instant::START,
             stalled_since: None,
         }
+    }
+
+    /// Notes that the last packet in the outbox tells of a change that another made to its trade.
+    #[cold]
+    pub(super) fn hold_trade(&mut self) {
+        self.trade_backlog = Some(self.outbox.len());
+        self.connection.set_trade_change_unsent(true);
+    }
+
+    pub(crate) fn take_input(&mut self, bytes: &[u8]) {
+        // What is in the inbox already may have come before the change left.
+        if self.trade_backlog.take_if(|bytes| *bytes == 0 && self.inbox.is_empty()).is_some() {
+            self.connection.set_trade_change_unsent(false);
+        }
+        self.inbox.extend_from_slice(bytes);
+    }
+
+    /// Moves what fits of the outbox into `out`, and says how much that was.
+    pub(super) fn take_output(&mut self, out: &mut [u8]) -> usize {
+        let count = self.outbox.len().min(out.len());
+        if count > 0 {
+            out[..count].copy_from_slice(&self.outbox[..count]);
+            consume(&mut self.outbox, count);
+            self.stalled_since = None;
+            self.trade_backlog = self.trade_backlog.map(|bytes| bytes.saturating_sub(count));
+        }
+        count
     }
 }
 

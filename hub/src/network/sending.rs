@@ -8,7 +8,7 @@ use runewire_core::connection::{Encoded, Layout, Phase, SEND_BUFFER};
 use runewire_core::packet::{ServerPacket, Side};
 use runewire_core::service::{ConnectionId, Transmit};
 
-use super::{Cause, Flush, Life, Meter, Network, Pause, consume};
+use super::{Cause, Flush, Life, Meter, Network, Pause};
 use crate::log;
 
 /// An outbox this full is worth a write of its own.
@@ -164,13 +164,16 @@ impl Network {
                 return self.abort(id, "outbox full");
             }
             let is_reply = cause == Cause::Client(id);
-            if !is_reply {
-                meter.count(&mut client.meter, weight);
-            }
             let is_urgent =
                 is_reply || cause == Cause::Outside || client.connection.phase() != Phase::World;
             wire.append_to(&mut client.outbox);
             client.connection.forward(now, encoded, &mut client.outbox[start..]);
+            if !is_reply {
+                meter.count(&mut client.meter, weight);
+                if encoded.changes_trade() {
+                    client.hold_trade();
+                }
+            }
             if client.pause == Pause::ForAnswer {
                 self.schedule.resume_at(now, client);
             }
@@ -198,11 +201,8 @@ impl Network {
 
     pub(crate) fn transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {
         let Some(client) = self.clients.get_mut(id) else { return Transmit::Close };
-        let count = client.outbox.len().min(out.len());
+        let count = client.take_output(out);
         if count > 0 {
-            out[..count].copy_from_slice(&client.outbox[..count]);
-            consume(&mut client.outbox, count);
-            client.stalled_since = None;
             return Transmit::Bytes(count);
         }
         if client.life != Life::Open {

@@ -4,3 +4,4 @@ mod charging;
 mod pauses;
 mod rig;
 mod sending;
+mod trade;
