@@ -10,7 +10,7 @@ use runewire_core::packet::status::{StatusQuery, StatusRequest};
 use runewire_core::packet::tooltip::TooltipRequest;
 use runewire_core::packet::world::ViewRangeRequest;
 
-use crate::login::Model;
+use crate::login::{Login, Model};
 use crate::outbox::Outbox;
 use crate::world::{Item, USUAL_VIEW_RANGE, World};
 
@@ -27,19 +27,22 @@ pub(crate) struct Actor {
     pub(crate) model: Model,
     pub(crate) now: Instant,
     pub(crate) has_tooltips: bool,
+    /// When the last lift or use was sent.
+    pub(crate) last_use: Option<Instant>,
     has_opened_backpack: bool,
     next_names: Instant,
 }
 
 impl Actor {
-    pub(crate) fn new(now: Instant, outbox: Outbox, model: Model) -> Self {
-        let world = World::new();
+    pub(crate) fn new(now: Instant, outbox: Outbox, login: &Login) -> Self {
+        let (world, model) = (World::new(login.files.clone()), login.model);
         Self {
             outbox,
             world,
             model,
             now,
             has_tooltips: false,
+            last_use: None,
             has_opened_backpack: false,
             next_names: now,
         }
@@ -57,6 +60,9 @@ impl Actor {
     }
 
     pub(crate) fn handle_sent(&mut self, packet: &ClientPacket<'_>) {
+        if matches!(packet, ClientPacket::PickUpItem(_) | ClientPacket::DoubleClick(_)) {
+            self.last_use = Some(self.now);
+        }
         if self.model != Model::Off {
             self.world.handle_sent(packet);
         }

@@ -63,6 +63,10 @@ impl Outbox {
         self.last_ping
     }
 
+    pub(crate) fn is_echoed(&self, sequence: u8) -> bool {
+        self.unechoed[usize::from(sequence)] == 0
+    }
+
     pub(crate) fn handle_ping(&mut self, sequence: u8) {
         match &mut self.unechoed[usize::from(sequence)] {
             0 => self.send(Ping { sequence }),

@@ -14,6 +14,7 @@ pub(crate) use sequence::Sequence;
 pub use sequence::{Progress, Shard};
 
 use crate::address::Redirects;
+use crate::game_files::GameFiles;
 
 /// The size of the login packets' text fields.
 const LONGEST_FIELD: usize = 30;
@@ -42,6 +43,7 @@ pub struct Login {
     city: usize,
     pub(crate) timeout: Duration,
     pub(crate) model: Model,
+    pub(crate) files: GameFiles,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +81,7 @@ impl Login {
             city: 0,
             timeout: Duration::from_secs(30),
             model: Model::default(),
+            files: GameFiles::default(),
         }
     }
 
@@ -123,7 +126,7 @@ impl Login {
         Self { city, ..self }
     }
 
-    /// How long the server may take over each stage of the login, and over a ping in the world.
+    /// How long the server may take over each stage of the login, and over an answer in the world.
     /// It is 30 seconds unless set.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
@@ -132,6 +135,11 @@ impl Login {
     /// How much to learn of the world.
     pub fn model(self, model: Model) -> Self {
         Self { model, ..self }
+    }
+
+    /// Walks by the game's maps, reads translated messages and speaks with keywords.
+    pub fn files(self, files: GameFiles) -> Self {
+        Self { files, ..self }
     }
 
     /// Says what the login packets could not carry unchanged, if anything.

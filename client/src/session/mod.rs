@@ -1,15 +1,18 @@
 //! One player's conversation with a server, with no I/O.
 
+mod acting;
 mod choosing;
 mod clock;
 mod receiving;
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use runewire_core::Instant;
 use runewire_core::connection::{ClientConnection, SendError};
 use runewire_core::packet::ClientPacket;
 
+use crate::action::Performer;
 use crate::actor::Actor;
 use crate::fault::{Fault, FaultKind, Stage};
 use crate::login::{Login, Progress, Sequence};
@@ -36,6 +39,7 @@ const FIRST_BUFFER: usize = 1024;
 pub struct Session {
     actor: Actor,
     sequence: Sequence,
+    performer: Performer,
     frames: Vec<u8>,
     fault: Option<Box<Fault>>,
     next_ping: Instant,
@@ -49,7 +53,8 @@ impl Session {
         let (sequence, outbox) = Sequence::new(now, server, login);
         sequence.login.check().map_err(|why| sequence.fault(FaultKind::BadLogin(why)))?;
         Ok(Self {
-            actor: Actor::new(now, outbox, sequence.login.model),
+            actor: Actor::new(now, outbox, &sequence.login),
+            performer: Performer::default(),
             sequence,
             frames: vec![0; FIRST_BUFFER],
             fault: None,
@@ -136,8 +141,21 @@ impl Session {
         Fault::clone(self.fault.get_or_insert_with(|| self.sequence.fault(kind).into()))
     }
 
+    pub(crate) fn timeout(&self) -> Duration {
+        self.sequence.login.timeout
+    }
+
+    /// Whether there are names that it has yet to ask for.
+    pub(crate) fn is_inquiring(&self) -> bool {
+        self.actor.next_inquiry().is_some()
+    }
+
+    pub(crate) fn forget_events_before(&mut self, count: u64) {
+        self.actor.world.forget_events_before(count);
+    }
+
     #[inline]
-    fn check(&mut self) -> Result<(), Fault> {
+    pub(crate) fn check(&mut self) -> Result<(), Fault> {
         match self.fault.is_some() || self.actor.outbox.is_full() {
             true => Err(self.fail(FaultKind::Deaf)),
             false => Ok(()),

@@ -84,6 +84,16 @@ impl World {
         self.events.pop_front()
     }
 
+    /// How many events there have ever been.
+    pub(crate) fn event_count(&self) -> u64 {
+        self.counts.events
+    }
+
+    pub(crate) fn forget_events_before(&mut self, count: u64) {
+        let kept = usize::try_from(self.counts.events - count).unwrap_or(usize::MAX);
+        self.events.drain(..self.events.len().saturating_sub(kept));
+    }
+
     pub(super) fn emit(&mut self, event: Event) {
         if matches!(event, Event::Capped(_)) && self.events.back() == Some(&event) {
             return;
@@ -91,6 +101,7 @@ impl World {
         if self.events.len() == MOST_EVENTS {
             self.events.pop_front();
         }
+        self.counts.events += 1;
         self.events.push_back(event);
     }
 }

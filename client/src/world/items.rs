@@ -17,9 +17,15 @@ pub(super) struct Hand {
     pub(super) held: Option<Item>,
     /// The item as it was, to put back if the lift is refused before any other word of it.
     undo: Option<Item>,
+    /// The first refusal since the last lift.
+    refusal: Option<LiftRefusal>,
 }
 
 impl World {
+    pub(crate) fn lift_refusal(&self) -> Option<LiftRefusal> {
+        self.hand.refusal
+    }
+
     pub(super) fn show_on_ground(&mut self, it: WorldItemOld) {
         let graphic = Graphic(it.graphic.0.wrapping_add(it.graphic_offset.into()));
         let item = Item::new(it.serial, graphic, it.hue, Place::Ground(it.at));
@@ -105,6 +111,7 @@ impl World {
     pub(super) fn open_container(&mut self, serial: Serial) {
         if self.store.set_open(serial, true) {
             self.store.empty(serial);
+            self.counts.openings += 1;
             self.emit(Event::ContainerOpened(serial));
         }
     }
@@ -115,17 +122,25 @@ impl World {
     }
 
     pub(super) fn lift(&mut self, lift: PickUpItem) {
+        self.hand.refusal = None;
         if self.hand.held.is_none()
             && lift.item.is_item()
             && let Some(item) = self.store.remove(lift.item)
         {
             let amount = lift.amount.clamp(1, item.amount());
-            self.hand = Hand { held: Some(Item { amount, ..item.clone() }), undo: Some(item) };
+            self.hand = Hand {
+                held: Some(Item { amount, ..item.clone() }),
+                undo: Some(item),
+                refusal: None,
+            };
         }
     }
 
     pub(super) fn undo_lift(&mut self, reason: LiftRefusal) {
-        if let Some(item) = std::mem::take(&mut self.hand).undo {
+        let refusal = self.hand.refusal.or(Some(reason));
+        if let Some(item) =
+            std::mem::replace(&mut self.hand, Hand { refusal, ..Hand::default() }).undo
+        {
             self.show_item(Item { is_open: false, ..item });
         }
         self.emit(Event::LiftRefused(reason));

@@ -61,6 +61,19 @@ impl fmt::Display for Message {
 }
 
 impl World {
+    /// How many messages there have ever been.
+    pub(crate) fn heard_count(&self) -> u64 {
+        self.counts.messages
+    }
+
+    pub(crate) fn heard_since(
+        &self,
+        count: u64,
+    ) -> impl DoubleEndedIterator<Item = &Arc<Message>> + Clone {
+        let newer = usize::try_from(self.counts.messages - count).unwrap_or(usize::MAX);
+        self.journal.range(self.journal.len().saturating_sub(newer)..)
+    }
+
     pub(super) fn hear(&mut self, mut message: Message, text: &str) {
         // A label answers a click, which the session makes by itself to learn names.
         if let (Channel::Speech(SpeechKind::LABEL), Some(serial)) =
@@ -72,6 +85,7 @@ impl World {
         if self.journal.len() == MOST_MESSAGES {
             self.journal.pop_front();
         }
+        self.counts.messages += 1;
         let message = Arc::new(message);
         self.journal.push_back(message.clone());
         self.emit(Event::Heard(message));
@@ -79,14 +93,14 @@ impl World {
 
     pub(super) fn hear_translated(&mut self, it: &LocalizedMessage<'_>) {
         let message = Message::new(it.serial, it.name, Channel::Speech(it.kind), it.hue);
-        let text = self.words.translate(it.cliloc, &it.arguments.to_string());
+        let text = self.files.translate(it.cliloc, &it.arguments.to_string());
         self.hear(Message { cliloc: Some(it.cliloc), ..message }, &text);
     }
 
     pub(super) fn hear_affixed(&mut self, it: &LocalizedAffix<'_>) {
         let kind = if it.flags.contains(AffixFlags::SYSTEM) { SpeechKind::SYSTEM } else { it.kind };
         let message = Message::new(it.serial, it.name, Channel::Speech(kind), it.hue);
-        let text = self.words.translate(it.cliloc, &it.arguments.to_string());
+        let text = self.files.translate(it.cliloc, &it.arguments.to_string());
         let text = match it.flags.contains(AffixFlags::PREPEND) {
             true => format!("{}{text}", it.affix),
             false => format!("{text}{}", it.affix),

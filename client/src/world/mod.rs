@@ -4,6 +4,7 @@
 //! [`Cap`].
 
 mod event;
+mod ground;
 mod gump;
 mod items;
 mod journal;
@@ -34,7 +35,8 @@ pub use things::{Health, Item, Mobile, Place};
 pub use trade::{Money, Trade, TradeSide};
 
 use store::Store;
-use words::Words;
+
+use crate::game_files::GameFiles;
 
 pub(crate) const USUAL_VIEW_RANGE: u8 = 18;
 
@@ -57,12 +59,34 @@ pub struct World {
     trades: Vec<Trade>,
     party: Party,
     events: VecDeque<Event>,
-    words: Words,
+    files: GameFiles,
+    counts: Counts,
+}
+
+/// How often some things have happened, by which an action tells what came after its request.
+#[derive(Debug, Default)]
+struct Counts {
+    events: u64,
+    messages: u64,
+    openings: u64,
+    refused_steps: u64,
 }
 
 impl World {
-    pub(crate) fn new() -> Self {
-        Self { view_range: USUAL_VIEW_RANGE, ..Self::default() }
+    pub(crate) fn new(files: GameFiles) -> Self {
+        Self { view_range: USUAL_VIEW_RANGE, files, ..Self::default() }
+    }
+
+    pub(crate) fn files(&self) -> &GameFiles {
+        &self.files
+    }
+
+    pub(crate) fn opening_count(&self) -> u64 {
+        self.counts.openings
+    }
+
+    pub(crate) fn refused_steps(&self) -> u64 {
+        self.counts.refused_steps
     }
 
     /// The player's own character. Before it enters the world, its serial is [`Serial::NONE`].
@@ -190,6 +214,11 @@ impl World {
     /// The open trades, oldest first.
     pub fn trades(&self) -> &[Trade] {
         &self.trades
+    }
+
+    /// The open trade with this player.
+    pub fn trade_with(&self, partner: Serial) -> Option<&Trade> {
+        self.trades.iter().find(|trade| trade.partner == partner)
     }
 
     /// The player's party, which has no members if there is none.

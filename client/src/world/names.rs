@@ -68,7 +68,7 @@ impl World {
     pub(super) fn show_tooltip(&mut self, tooltip: &Tooltip<'_>) {
         let Some(description) = self.store.description_mut(tooltip.serial) else { return };
         let lines = tooltip.properties.iter().take(MOST_LINES).map(|line| {
-            without_markup(&self.words.translate(line.cliloc, &line.arguments.to_string()))
+            without_markup(&self.files.translate(line.cliloc, &line.arguments.to_string()))
         });
         let text = Vec::from_iter(lines).join("\n");
         let lines = text.lines().map(tidied).filter(|line| !line.is_empty());

@@ -8,7 +8,7 @@ use runewire_core::packet::mobile::{MobileFlags, MobileMoving, PlayerUpdate};
 use runewire_core::packet::party::PartyRequest;
 use runewire_core::packet::target::{CursorPurpose, MultiTargetRequest, TargetRequest};
 use runewire_core::packet::{ClientPacket, ServerPacket};
-use runewire_core::wire::{Graphic, Point, Serial};
+use runewire_core::wire::{Graphic, Serial};
 
 use super::{Channel, Event, Gump, Item, Message, Place, Store, World};
 
@@ -95,10 +95,12 @@ impl World {
         match *packet {
             ServerPacket::MoveAck(it) => {
                 self.store.player.shown.notoriety = it.notoriety;
-                let at = Point { z: player.at.z, ..connection.position() };
-                self.place_player(at, connection.facing());
+                self.step_to(connection.position(), connection.facing());
             }
-            ServerPacket::MoveReject(it) => self.place_player(it.at, it.direction),
+            ServerPacket::MoveReject(it) => {
+                self.counts.refused_steps += 1;
+                self.place_player(it.at, it.direction);
+            }
             ServerPacket::PlayerUpdate(PlayerUpdate {
                 serial,
                 body,
@@ -163,8 +165,8 @@ impl World {
             }
             ServerPacket::LocalizedMessage(it) => self.hear_translated(it),
             ServerPacket::LocalizedAffix(it) => self.hear_affixed(it),
-            ServerPacket::Gump(it) => self.open_gump(Gump::plain(it, &self.words)),
-            ServerPacket::CompressedGump(it) => self.open_gump(Gump::compressed(it, &self.words)),
+            ServerPacket::Gump(it) => self.open_gump(Gump::plain(it, &self.files)),
+            ServerPacket::CompressedGump(it) => self.open_gump(Gump::compressed(it, &self.files)),
             ServerPacket::TargetRequest(it) => self.show_cursor(*it),
             &ServerPacket::MultiTargetRequest(MultiTargetRequest {
                 kind, cursor, purpose, ..
@@ -187,7 +189,7 @@ impl World {
             ServerCommand::CloseGump { gump, .. } => self.gumps.retain(|open| open.id != gump),
             ServerCommand::Party { update } => self.update_party(&update),
             ServerCommand::EquipmentInfo { info } => {
-                self.label(info.serial, &self.words.translate(info.cliloc, ""));
+                self.label(info.serial, &self.files.translate(info.cliloc, ""));
             }
             ServerCommand::Damage { serial, amount } => {
                 self.emit(Event::Damaged(serial, amount.into()));

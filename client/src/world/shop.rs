@@ -89,13 +89,13 @@ impl World {
         self.emit(Event::SellListOpened(list.vendor));
     }
 
-    pub(super) fn close_lists(&mut self, vendor: Serial) {
+    pub(crate) fn close_lists(&mut self, vendor: Serial) {
         self.shops.buying.take_if(|shop| shop.vendor == vendor);
         self.shops.selling.take_if(|shop| shop.vendor == vendor);
     }
 
     fn ware_name(&self, name: Text<'_>) -> String {
         let name = name.to_string();
-        name.parse().map_or(name, |number| self.words.translate(Cliloc(number), ""))
+        name.parse().map_or(name, |number| self.files.translate(Cliloc(number), ""))
     }
 }

@@ -1,21 +1,4 @@
-//! Turning translated messages and markup into plain text.
-
-use runewire_core::wire::Cliloc;
-
-#[derive(Debug, Default)]
-pub(super) struct Words {}
-
-impl Words {
-    /// A translated message. One that cannot be looked up reads `#500000`, then its arguments.
-    pub(super) fn translate(&self, cliloc: Cliloc, arguments: &str) -> String {
-        let arguments = arguments.replace('\t', " ");
-        match cliloc.0 {
-            // These are their arguments and nothing else.
-            1_042_971 | 1_050_039 | 1_050_045 | 1_070_722 | 1_114_057 => arguments.trim().into(),
-            number => format!("#{number} {arguments}").trim_end().into(),
-        }
-    }
-}
+//! Making plain text of what a server sends.
 
 /// The start of `text`, in at most this many bytes.
 pub(super) fn clipped(text: &str, bytes: usize) -> &str {

@@ -5,10 +5,14 @@ use std::ops::{Index, IndexMut};
 use std::task::Waker;
 use std::time::Duration;
 
-use runewire_client::{Fault, FaultKind, Instant, Login, Progress, Session, Stage};
+use runewire_client::packet::movement::MoveReject;
+use runewire_client::packet::speech::SpeechKind;
+use runewire_client::{
+    Action, Failure, Fault, FaultKind, Instant, Login, Progress, Session, Stage,
+};
 use runewire_core::service::{Closed, ConnectionId, Output, Peer, Service, Transmit};
 use runewire_hub::Hub;
-use runewire_shard::{Builder, Config, Shard};
+use runewire_shard::{Builder, Config, Context, Shard};
 
 pub(crate) const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2593);
 pub(crate) const PASSWORD: &str = "tinderbox7";
@@ -26,6 +30,7 @@ pub(crate) struct Realm {
 pub(crate) struct Seat {
     pub(crate) progress: Vec<Progress>,
     pub(crate) fault: Option<Fault>,
+    pub(crate) refused_steps: usize,
     session: Session,
     link: Option<ConnectionId>,
 }
@@ -43,7 +48,13 @@ impl Realm {
     /// Logs in as far as the login goes by itself.
     pub(crate) fn dial(&mut self, login: Login) -> usize {
         let session = Session::new(self.now, SERVER, login).unwrap();
-        self.seats.push(Seat { session, progress: Vec::new(), fault: None, link: None });
+        self.seats.push(Seat {
+            session,
+            progress: Vec::new(),
+            fault: None,
+            link: None,
+            refused_steps: 0,
+        });
         self.pass(Duration::from_secs(2));
         self.seats.len() - 1
     }
@@ -52,6 +63,22 @@ impl Realm {
         let seat = self.dial(Login::new(name, PASSWORD));
         assert_eq!((self[seat].stage(), &self.seats[seat].fault), (Stage::Playing, &None));
         seat
+    }
+
+    pub(crate) fn perform(&mut self, seat: usize, action: Action) -> Result<(), Failure> {
+        self.seats[seat].session.start(self.now, action);
+        self.until(|realm| realm[seat].poll_outcome())
+    }
+
+    pub(crate) fn say(&mut self, seat: usize, text: &str) {
+        self.perform(seat, Action::Speak(SpeechKind::SAY, text.into())).unwrap();
+    }
+
+    pub(crate) fn act<R>(&mut self, action: impl FnOnce(&mut Context<'_>) -> R) -> R {
+        let (shard, network) = self.hub.parts();
+        let outcome = shard.act(network, action);
+        self.pass(Duration::from_millis(100));
+        outcome
     }
 
     pub(crate) fn pass(&mut self, time: Duration) {
@@ -80,7 +107,10 @@ impl Realm {
         loop {
             match self.hub.poll_transmit(id, &mut bytes) {
                 Transmit::Bytes(count) => {
-                    seat.fault = seat.session.handle_input(self.now, &bytes[..count]).err();
+                    let outcome = seat.session.handle_input_with(self.now, &bytes[..count], |it| {
+                        seat.refused_steps += usize::from(it.bytes[0] == MoveReject::OPCODE.0);
+                    });
+                    seat.fault = outcome.err();
                 }
                 Transmit::Idle => return,
                 Transmit::Close => break,

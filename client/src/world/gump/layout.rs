@@ -3,15 +3,16 @@
 use runewire_core::wire::Cliloc;
 
 use super::{Control, ControlKind};
-use crate::world::words::{Words, without_markup};
+use crate::game_files::GameFiles;
+use crate::world::words::without_markup;
 
 const MOST_CONTROLS: usize = 4096;
 /// Many controls can show one long line, so what they show together has a limit of its own.
 const MOST_TEXT: usize = 256 << 10;
 
 /// The controls, and whether they are all there.
-pub(super) fn parse(layout: &str, lines: &[String], words: &Words) -> (Vec<Control>, bool) {
-    let mut parser = Parser { lines, words, page: 0, group: 0, text_read: 0 };
+pub(super) fn parse(layout: &str, lines: &[String], files: &GameFiles) -> (Vec<Control>, bool) {
+    let mut parser = Parser { lines, files, page: 0, group: 0, text_read: 0 };
     let mut controls = Vec::new();
     for command in commands(layout) {
         let control = parser.control(command);
@@ -29,7 +30,7 @@ fn commands(layout: &str) -> impl Iterator<Item = &str> {
 
 struct Parser<'a> {
     lines: &'a [String],
-    words: &'a Words,
+    files: &'a GameFiles,
     page: u32,
     group: u32,
     text_read: usize,
@@ -61,7 +62,7 @@ impl Parser<'_> {
             ("xmfhtmlgump" | "xmfhtmlgumpcolor", &[_, _, _, _, cliloc, ..])
             | ("xmfhtmltok", &[_, _, _, _, _, _, _, cliloc, ..]) => {
                 let arguments = arguments.trim_end_matches('@').replace('@', "\t");
-                let text = self.words.translate(Cliloc(cliloc), &arguments);
+                let text = self.files.translate(Cliloc(cliloc), &arguments);
                 self.text_read += text.len();
                 Text(without_markup(&text))
             }

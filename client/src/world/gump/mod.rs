@@ -6,8 +6,8 @@ mod layout;
 use runewire_core::packet::gump::{self as wire, CompressedGump, GumpId};
 use runewire_core::wire::Serial;
 
-use super::words::Words;
 use super::{Cap, Event, World};
+use crate::game_files::GameFiles;
 
 const MOST_GUMPS: usize = 16;
 
@@ -112,17 +112,17 @@ impl Gump {
         shown.min_by_key(distance)?.button()
     }
 
-    pub(super) fn plain(gump: &wire::Gump<'_>, words: &Words) -> Self {
+    pub(super) fn plain(gump: &wire::Gump<'_>, files: &GameFiles) -> Self {
         let lines = Vec::from_iter(gump.lines.iter().map(|line| line.to_string()));
-        let (controls, is_whole) = layout::parse(&gump.layout.to_string(), &lines, words);
+        let (controls, is_whole) = layout::parse(&gump.layout.to_string(), &lines, files);
         Self { serial: gump.serial, id: gump.gump, controls, is_truncated: !is_whole }
     }
 
-    pub(super) fn compressed(gump: &CompressedGump<'_>, words: &Words) -> Self {
+    pub(super) fn compressed(gump: &CompressedGump<'_>, files: &GameFiles) -> Self {
         let (text, lines) = (inflate::layout(gump), inflate::lines(gump));
         let is_intact = text.is_some() && lines.is_some();
         let (controls, is_whole) =
-            layout::parse(&text.unwrap_or_default(), &lines.unwrap_or_default(), words);
+            layout::parse(&text.unwrap_or_default(), &lines.unwrap_or_default(), files);
         Self { serial: gump.serial, id: gump.gump, controls, is_truncated: !is_whole || !is_intact }
     }
 }
