@@ -40,6 +40,7 @@ mod settings;
 mod signals;
 #[cfg(feature = "tools")]
 mod swarm;
+pub mod testing;
 
 use std::process::ExitCode;
 
