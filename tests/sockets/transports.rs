@@ -1,5 +1,6 @@
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 
+use runewire_core::wire::Secret;
 use tungstenite::{Message, WebSocket};
 
 use crate::client::{Host, Visitor, Wire};
@@ -9,7 +10,8 @@ use crate::socket::connect;
 on_both_runtimes!(
     a_websocket_client_plays_beside_a_plain_one,
     a_trusted_proxy_speaks_for_its_clients,
-    no_other_peer_may_pose_as_a_proxy
+    no_other_peer_may_pose_as_a_proxy,
+    a_client_over_a_cap_is_told_so
 );
 
 struct OverWebSocket(SocketAddr);
@@ -72,4 +74,15 @@ fn no_other_peer_may_pose_as_a_proxy(setup: Setup) {
     let server = setup.start();
     assert_eq!(ThroughProxy(server.address).dial().read(), b"");
     server.wait_for_log("PROXY");
+}
+
+fn a_client_over_a_cap_is_told_so(setup: Setup) {
+    let server = setup.config("[connections]\ntotal = 1\nlogin_seconds = 600").start();
+    let _first = server.address.dial();
+    let ada = Visitor::named("Ada");
+    for host in [&server.address as &dyn Host, &OverWebSocket(server.address)] {
+        assert_eq!(ada.knock(host).until_closed().opcodes(), [0x82]);
+        assert_eq!(ada.present(host, Secret::new(1)).until_closed().opcodes(), [0x82]);
+    }
+    server.wait_for_log("too many connections");
 }

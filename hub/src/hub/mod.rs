@@ -102,7 +102,9 @@ impl<G: Game> Service for Hub<G> {
 
     fn handle_input(&mut self, now: Instant, id: ConnectionId, bytes: &[u8]) {
         self.network.now = now;
-        let Some(client) = self.network.clients.open_mut(id) else { return };
+        let Some(client) = self.network.clients.open_mut(id) else {
+            return self.network.read_overflow(id, bytes);
+        };
         client.take_input(bytes);
         if client.pause == Pause::No {
             self.read_inbox(id);
@@ -121,9 +123,7 @@ impl<G: Game> Service for Hub<G> {
         }
         // The game hears of it before another connection can take the slot.
         self.report_departures();
-        if self.network.clients.remove(id).is_some() {
-            self.network.metrics.count_close();
-        }
+        self.network.remove(id);
     }
 
     fn handle_shutdown(&mut self, now: Instant) {
@@ -134,16 +134,18 @@ impl<G: Game> Service for Hub<G> {
         self.stopping_since = Some(now);
         self.game.stopping(&mut self.network);
         self.network.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.network.dismiss(id));
+        self.network.expire_overflow(None);
         self.report_departures();
         self.game.shut_down(&mut self.network);
     }
 
     fn wants_input(&self, id: ConnectionId) -> bool {
         let limit = self.network.limits.inbox_bytes.get() as usize;
-        self.network
-            .clients
-            .open(id)
-            .is_some_and(|client| client.inbox.len() < limit && client.pause != Pause::Resting)
+        self.network.clients.get(id).is_some_and(|client| match client.life {
+            Life::Open => client.inbox.len() < limit && client.pause != Pause::Resting,
+            Life::OverCap => true,
+            Life::Closing | Life::Ended => false,
+        })
     }
 
     fn poll_transmit(&mut self, id: ConnectionId, out: &mut [u8]) -> Transmit {

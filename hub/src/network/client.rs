@@ -38,6 +38,8 @@ pub(crate) struct Client {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Life {
     Open,
+    /// The game does not have it. It is read until it can be told so.
+    OverCap,
     /// The game has lost it; the socket stays until the outbox is empty.
     Closing,
     /// The runtime has been told to close the socket, or has lost it.
@@ -66,13 +68,13 @@ pub(crate) enum Flush {
 }
 
 impl Client {
-    pub(crate) fn new(id: ConnectionId, peer: Peer, connection: Connection) -> Self {
+    pub(crate) fn new(id: ConnectionId, peer: Peer, connection: Connection, life: Life) -> Self {
         Self {
             id,
             peer,
             counted_as: None,
             connection,
-            life: Life::Open,
+            life,
             inbox: BytesMut::new(),
             pause: Pause::No,
             debts: Debts::default(),

@@ -1,10 +1,12 @@
 //! How connections begin and end.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use runewire_core::connection::{Connection, Fatal, Phase};
 use runewire_core::service::{ConnectionId, Output, Peer};
 
+use super::table::counted_address;
 use super::{Client, Life, Network};
 use crate::limits::seconds;
 
@@ -29,7 +31,7 @@ impl Network {
     }
 
     /// Whether there was anything left to end.
-    fn cut_off(&mut self, id: ConnectionId) -> bool {
+    pub(super) fn cut_off(&mut self, id: ConnectionId) -> bool {
         let Some(client) = self.clients.get_mut(id).filter(|client| client.life != Life::Ended)
         else {
             return false;
@@ -69,25 +71,59 @@ impl Network {
     }
 
     pub(crate) fn admit(&mut self, peer: Peer) -> Option<ConnectionId> {
-        if self.clients.len() >= self.limits.total.get() as usize {
-            self.refuse_peer(peer.remote, "too many connections", None);
-            return None;
-        }
-        let connection = Connection::new(self.now, self.config);
-        let id = self.clients.insert(|id| Client::new(id, peer, connection));
-        if !self.clients.identify(id, peer, &self.limits) {
-            self.clients.remove(id);
-            self.refuse_peer(peer.remote, CROWDED_ADDRESS, None);
-            return None;
-        }
-        self.metrics.count_open();
-        Some(id)
+        let address = counted_address(peer, &self.limits);
+        let refusal = match self.admitted() >= self.limits.total.get() as usize {
+            true => Some("too many connections"),
+            false => self.is_crowded(address).then_some(CROWDED_ADDRESS),
+        };
+        let Some(reason) = refusal else {
+            let id = self.insert(peer, Life::Open);
+            self.clients.count(id, address);
+            self.metrics.count_open();
+            return Some(id);
+        };
+        self.refuse_peer(peer.remote, reason, None);
+        self.has_room_to_turn_away(address).then(|| {
+            let id = self.insert(peer, Life::OverCap);
+            self.turn_away(id, address);
+            id
+        })
     }
 
+    /// Records what a transport has learned of who is connected.
     pub(crate) fn identify(&mut self, id: ConnectionId, peer: Peer) {
-        if !self.clients.identify(id, peer, &self.limits) {
+        self.clients.uncount(id);
+        let Some(client) = self.clients.get_mut(id) else { return };
+        client.peer = peer;
+        let address = counted_address(peer, &self.limits);
+        if client.life != Life::Open {
+            if !self.identify_overflow(id, address) {
+                self.cut_off(id);
+            }
+        } else if !self.is_crowded(address) {
+            self.clients.count(id, address);
+        } else if self.has_room_to_turn_away(address) {
+            self.note_refusal(id, CROWDED_ADDRESS);
+            self.turn_away(id, address);
+        } else {
             self.abort(id, CROWDED_ADDRESS);
         }
+    }
+
+    /// Forgets a connection whose socket is gone.
+    pub(crate) fn remove(&mut self, id: ConnectionId) {
+        if self.clients.remove(id).is_some() && self.forget_overflow(id) {
+            self.metrics.count_close();
+        }
+    }
+
+    fn insert(&mut self, peer: Peer, life: Life) -> ConnectionId {
+        let connection = Connection::new(self.now, self.config);
+        self.clients.insert(|id| Client::new(id, peer, connection, life))
+    }
+
+    fn is_crowded(&self, address: Option<IpAddr>) -> bool {
+        address.is_some_and(|it| self.clients.count_from(it) >= self.limits.per_address.get())
     }
 
     /// Leaves a time, just ended, out of what clients are blamed for.
@@ -112,6 +148,7 @@ impl Network {
                 overdue.push((client.id, fatal));
             }
         }
+        self.expire_overflow(Some(now));
         stalled.into_iter().for_each(|id| self.abort(id, "client stopped reading"));
         overdue.into_iter().for_each(|(id, fatal)| self.fail(id, fatal));
     }

@@ -3,6 +3,7 @@
 mod charging;
 mod client;
 mod lifetime;
+mod overflow;
 mod schedule;
 mod sending;
 mod table;
@@ -17,6 +18,7 @@ use runewire_core::service::{ConnectionId, Peer};
 
 use charging::{Meter, Rates};
 pub(crate) use client::{Client, Flush, Life, Pause, consume};
+use overflow::Overflow;
 use schedule::Schedule;
 use sending::Scratch;
 use table::Table;
@@ -37,6 +39,7 @@ pub struct Network {
     pub(crate) cause: Cause,
     pub(crate) meter: Meter,
     rates: Rates,
+    overflow: Vec<Overflow>,
     refusals: RefusalLog,
     scratch: Scratch,
 }
@@ -64,6 +67,7 @@ impl Network {
             now: Instant::START,
             config: limits.for_connection(),
             rates: Rates::new(&limits),
+            overflow: Vec::new(),
             meter: Meter::default(),
             limits,
             clients: Table::default(),

@@ -205,7 +205,7 @@ impl Network {
         if count > 0 {
             return Transmit::Bytes(count);
         }
-        if client.life != Life::Open {
+        if matches!(client.life, Life::Closing | Life::Ended) {
             client.life = Life::Ended;
             return Transmit::Close;
         }

@@ -66,23 +66,19 @@ impl Table {
         Some(client)
     }
 
-    /// Records who a connection is, and says whether its address has room for it.
-    pub(crate) fn identify(&mut self, id: ConnectionId, peer: Peer, limits: &Limits) -> bool {
-        self.uncount(id);
-        let address = counted_address(peer, limits);
-        if let Some(client) = self.get_mut(id) {
-            (client.peer, client.counted_as) = (peer, address);
-        } else {
-            return true;
-        }
-        address.is_none_or(|address| {
-            let count = self.per_address.entry(address).or_default();
-            *count += 1;
-            *count <= limits.per_address.get()
-        })
+    pub(super) fn count_from(&self, address: IpAddr) -> u32 {
+        self.per_address.get(&address).copied().unwrap_or(0)
     }
 
-    fn uncount(&mut self, id: ConnectionId) {
+    /// Counts a connection against an address, if it has one.
+    pub(super) fn count(&mut self, id: ConnectionId, address: Option<IpAddr>) {
+        if let Some((client, address)) = self.slots.get_mut(id).zip(address) {
+            client.counted_as = Some(address);
+            *self.per_address.entry(address).or_default() += 1;
+        }
+    }
+
+    pub(super) fn uncount(&mut self, id: ConnectionId) {
         let Some(address) = self.get_mut(id).and_then(|client| client.counted_as.take()) else {
             return;
         };
@@ -95,7 +91,7 @@ impl Table {
     }
 }
 
-fn counted_address(peer: Peer, limits: &Limits) -> Option<IpAddr> {
+pub(super) fn counted_address(peer: Peer, limits: &Limits) -> Option<IpAddr> {
     match peer.remote.ip().to_canonical() {
         _ if peer.awaiting_proxy => None,
         address if address.is_loopback() && limits.exempt_loopback => None,

@@ -1,5 +1,6 @@
 //! A hub with a small game behind it, on a virtual clock.
 
+mod caps;
 mod charging;
 mod pauses;
 mod rig;
