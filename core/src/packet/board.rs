@@ -128,7 +128,9 @@ impl<'a> Wire<'a, Subject> for Text<'a> {
     }
 
     fn write(&self, writer: &mut Writer<'_>) -> Result<(), Error> {
-        <Self as Wire<Posted>>::write(self, writer)
+        let (start, too_long) = (writer.offset(), writer.error(ErrorKind::TooLong));
+        <Self as Wire<Posted>>::write(self, writer)?;
+        if writer.offset() - start - 2 > Posted::LONGEST { Err(too_long) } else { Ok(()) }
     }
 }
 

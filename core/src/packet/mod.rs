@@ -104,6 +104,18 @@ pub trait ClientVariant: Sealed {
     fn select<'p, 'a>(packet: &'p ClientPacket<'a>) -> Option<&'p Self::Borrowed<'a>>;
 }
 
+/// A packet struct that a server sends, so that it can be picked out by type.
+pub trait ServerVariant: Sealed {
+    /// The first byte of the packet.
+    const OPCODE: Opcode;
+
+    /// The same struct, borrowing for `'a`.
+    type Borrowed<'a>: Copy;
+
+    /// The struct inside `packet`, if it is of this type.
+    fn select<'p, 'a>(packet: &'p ServerPacket<'a>) -> Option<&'p Self::Borrowed<'a>>;
+}
+
 mod sealed {
     pub trait Sealed {}
 }

@@ -134,18 +134,19 @@ macro_rules! table {
     };
 }
 
-/// Lets a listener pick a client packet by its type.
+/// Lets a packet be picked by its type.
 macro_rules! variant {
-    (Server $($packet:tt)*) => {};
-    (Client $flow:ident::$name:ident $(<$lt:lifetime>)?) => {
-        impl<'any> ClientVariant for rebind!($flow::$name $(<$lt>)?, 'any) {
+    (Server $($packet:tt)*) => { variant!(ServerVariant of ServerPacket: $($packet)*); };
+    (Client $($packet:tt)*) => { variant!(ClientVariant of ClientPacket: $($packet)*); };
+    ($trait:ident of $enum:ident: $flow:ident::$name:ident $(<$lt:lifetime>)?) => {
+        impl<'any> $trait for rebind!($flow::$name $(<$lt>)?, 'any) {
             const OPCODE: Opcode = Self::OPCODE;
 
             type Borrowed<'a> = $flow::$name $(<$lt>)?;
 
             #[inline]
-            fn select<'p, 'a>(packet: &'p ClientPacket<'a>) -> Option<&'p Self::Borrowed<'a>> {
-                if let ClientPacket::$name(packet) = packet { Some(packet) } else { None }
+            fn select<'p, 'a>(packet: &'p $enum<'a>) -> Option<&'p Self::Borrowed<'a>> {
+                if let $enum::$name(packet) = packet { Some(packet) } else { None }
             }
         }
     };

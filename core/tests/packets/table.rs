@@ -4,8 +4,11 @@ use crate::{caps, oracle};
 use runewire_core::{
     Capabilities,
     packet::{
-        ClientPacket, ClientVariant, Error, Length, Opcode, ServerPacket, Side, descriptor_of,
-        descriptors, length_of, login::Ping, second_forms, speech::UnicodeSpeech,
+        ClientPacket, ClientVariant, Error, Length, Opcode, ServerPacket, ServerVariant, Side,
+        descriptor_of, descriptors, length_of,
+        login::{Ping, Pong},
+        second_forms,
+        speech::UnicodeSpeech,
     },
 };
 use serde_json::Value;
@@ -29,6 +32,7 @@ fn a_packet_is_selected_by_its_own_type_alone() {
     assert_eq!(Ping::select(&packet), Some(&Ping { sequence: 3 }));
     assert_eq!(UnicodeSpeech::select(&packet), None);
     assert_eq!(<UnicodeSpeech as ClientVariant>::OPCODE, Opcode(0xAD));
+    assert_eq!(Pong::select(&Pong { sequence: 3 }.into()), Some(&Pong { sequence: 3 }));
 }
 
 #[test]

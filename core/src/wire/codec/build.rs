@@ -1,7 +1,7 @@
 //! Making values from a description of them, such as the JSON that they serialize as.
 
 use crate::ClientVersion;
-use crate::wire::{Bytes, List, Point, Secret, Text};
+use crate::wire::{Bytes, List, Point, Secret, Text, text::Encoded};
 use core::{net::Ipv4Addr, ops::RangeInclusive};
 
 /// A sub-command, as it is declared.
@@ -107,10 +107,15 @@ macro_rules! by_new {
     }};
 }
 
+/// What a parsed packet may hold, a built one may too. Text from the wire has no NUL.
+fn as_if_read(text: &str) -> Text<'_> {
+    if text.contains('\0') { Text::new(text) } else { Text(Encoded::Utf8(text.as_bytes())) }
+}
+
 builds! {
     for bool => |value| value.flag();
     for Ipv4Addr => |value| value.address();
-    for Text<'a> => |value| value.text().map(Self::new);
+    for Text<'a> => |value| value.text().map(as_if_read);
     for Bytes<'a> => |value| value.bytes().map(Self);
     for Point => |value| by_new!(value: x, y, z);
     for ClientVersion => |value| by_new!(value: major, minor, revision, patch);

@@ -2,6 +2,7 @@
 
 use super::{Charset, Count, Form, Name, Plain, Prefixed, Size, Terminated, Utf8, Wide};
 use super::{Tracer, Wire};
+use crate::wire::text::Encoded;
 use crate::wire::{Element, Error, ErrorKind, List, Reader, Serial, Text, Writer, list::Stored};
 use core::marker::PhantomData;
 
@@ -219,7 +220,10 @@ impl<'a> Wire<'a, Posted> for Text<'a> {
         let start = writer.offset();
         writer.u8(0);
         <Self as Wire<Terminated<Utf8>>>::write(self, writer)?;
-        u8::write_count(writer.offset() - start - 1, &mut writer.back_at(start))
+        let length = writer.offset() - start - 1;
+        // Text that a client wrote may wrap around, as it did when it was sent.
+        let length = if matches!(self.0, Encoded::Utf8(_)) { length % 256 } else { length };
+        u8::write_count(length, &mut writer.back_at(start))
     }
 }
 
