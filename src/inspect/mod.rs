@@ -1,34 +1,33 @@
-//! What `packets`, `decode` and `proxy` share: turning traffic into something to read.
-//!
-//! A [`connection`] turns bytes into events, which a [`timeline`] prints and a [`recording`] keeps.
+//! The commands that show traffic: arguments and printing around `runewire-inspect`.
 
-pub(crate) mod connection;
 mod decode;
-pub(crate) mod description;
-pub(crate) mod inflate;
-pub(crate) mod logins;
+mod encode;
+mod input;
 pub(crate) mod output;
 mod packets;
+#[path = "../printable.rs"]
+mod printable;
 mod proxy;
-pub(crate) mod recording;
-pub(crate) mod timeline;
-pub(crate) mod view;
+mod view;
 
 use std::process::ExitCode;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Decode(decode::Args),
+    Encode(encode::Args),
     Packets(packets::Args),
     Proxy(proxy::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        match self {
+        let outcome = match self {
             Self::Decode(args) => decode::run(args),
+            Self::Encode(args) => encode::run(args),
             Self::Packets(args) => packets::run(args),
             Self::Proxy(args) => proxy::run(args),
-        }
+        };
+        output::forgive_closed_pipe(outcome)
     }
 }

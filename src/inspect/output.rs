@@ -4,65 +4,68 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
+use runewire_inspect::Record;
 use serde::Serialize;
 
-/// Prints records, one to a line, as text or as JSON.
-pub(crate) struct Output {
+pub(crate) use super::printable::steers_terminal;
+
+/// Prints things as text, or as one line of JSON each.
+pub(super) struct Output {
     stdout: BufWriter<Stdout>,
     json: bool,
     live: bool,
+    has_complained: bool,
 }
 
 impl Output {
     /// With `live`, each line goes out at once.
-    pub(crate) fn new(json: bool, live: bool) -> Self {
-        Self { stdout: BufWriter::new(io::stdout()), json, live }
+    pub(super) fn new(json: bool, live: bool) -> Self {
+        Self { stdout: BufWriter::new(io::stdout()), json, live, has_complained: false }
     }
 
-    pub(crate) fn print(&mut self, record: &(impl Serialize + Display)) -> io::Result<()> {
-        let line = if self.json { serde_json::to_string(record)? } else { record.to_string() };
-        // Such characters occur only inside strings, where this escape is JSON's own.
-        let mut rest = line.as_str();
-        while let Some((at, unsafe_char)) = rest.char_indices().find(|(_, c)| steers_terminal(*c)) {
+    pub(super) fn print(&mut self, thing: &(impl Serialize + Display)) -> io::Result<()> {
+        let text = if self.json { serde_json::to_string(thing)? } else { thing.to_string() };
+        // Such characters occur only inside strings, where this escape is JSON's own, and where a
+        // line feed has been escaped already.
+        let is_unsafe = |(_, c): &(usize, char)| *c != '\n' && steers_terminal(*c);
+        let mut rest = text.as_str();
+        while let Some((at, unsafe_char)) = rest.char_indices().find(is_unsafe) {
             write!(self.stdout, "{}\\u{:04x}", &rest[..at], u32::from(unsafe_char))?;
             rest = &rest[at + unsafe_char.len_utf8()..];
         }
         writeln!(self.stdout, "{rest}")?;
-        if self.live { self.flush() } else { Ok(()) }
+        if self.live { self.stdout.flush() } else { Ok(()) }
     }
 
-    /// Prints a record that tells of a failure. Its text goes to standard error in any case.
-    pub(crate) fn print_error(&mut self, record: &(impl Serialize + Display)) -> io::Result<()> {
-        if self.json {
+    /// Prints a record. A fault goes to standard error too, or only there if it is bare text.
+    pub(super) fn print_record(&mut self, record: &Record) -> io::Result<()> {
+        if self.json || !record.is_bare_fault() {
             self.print(record)?;
         }
-        self.flush()?;
-        writeln!(io::stderr(), "{record}")
+        match record.fault() {
+            Some(_) if record.is_bare_fault() => self.complain(record),
+            Some(fault) => self.complain(format_args!("error: {fault}")),
+            None => Ok(()),
+        }
     }
 
-    pub(crate) fn flush(&mut self) -> io::Result<()> {
-        self.stdout.flush()
+    pub(super) fn complain(&mut self, complaint: impl Display) -> io::Result<()> {
+        self.has_complained = true;
+        self.stdout.flush()?;
+        writeln!(io::stderr(), "{complaint}")
     }
-}
 
-/// Control codes, line separators, and the marks that reorder text.
-pub(crate) fn steers_terminal(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    /// Prints what is left. Any complaint makes the command a failure.
+    pub(super) fn finish(mut self) -> anyhow::Result<ExitCode> {
+        self.stdout.flush()?;
+        Ok(if self.has_complained { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
 }
 
 /// A reader that has seen enough, as `head` has, is no failure.
-pub(crate) fn forgive_closed_pipe(outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+pub(super) fn forgive_closed_pipe(outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
     outcome.or_else(|error| match error.downcast_ref().map(io::Error::kind) {
         Some(io::ErrorKind::BrokenPipe) => Ok(ExitCode::SUCCESS),
         _ => Err(error),
     })
-}
-
-/// Serializes a value as the text that it displays.
-pub(crate) fn as_text<S: serde::Serializer>(
-    value: &impl Display,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    to.collect_str(value)
 }

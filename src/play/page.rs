@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use runewire_core::packet::gump::{CompressedGump, Gump, GumpId, GumpReply};
 use runewire_core::wire::Serial;
+use runewire_inspect::layout_and_lines;
 
 use crate::client::printable;
-use crate::inspect::inflate::layout_and_lines;
 
 const MOST_LINES: usize = 2000;
 

@@ -122,7 +122,10 @@ client 7.0.102.3. The status says what the standard shard does with a packet:
 Most layouts were checked against bytes from real clients and servers. For rare packets of which
 there are no such bytes, they follow other implementations' readers, or are unconfirmed.
 
-This page is generated: `RUNEWIRE_BLESS=1 cargo test --test flows coverage` rewrites it.
+After the two tables comes [every layout](#layouts).
+
+This page is generated: `RUNEWIRE_BLESS=1 cargo test --test flows --test inspect packet_page`
+rewrites it.
 ";
 
 fn line(packet: &Descriptor) -> String {
@@ -149,11 +152,14 @@ fn the_packet_page_is_current() {
         write!(page, "\n## From the {side}\n\n| opcode | name | length | status | description |\n|---|---|---|---|---|\n").unwrap();
         page.extend(descriptors().filter(|packet| packet.side() == side).map(line));
     }
+    // The layouts are written by tests/inspect/reference.rs.
+    let current = fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
+    page += current.find("\n## Layouts").map_or("", |start| &current[start..]);
     if env::var_os("RUNEWIRE_BLESS").is_some() {
         fs::write(PAGE, &page).unwrap();
     }
     assert!(
-        fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n") == page,
+        env::var_os("RUNEWIRE_BLESS").is_some() || current == page,
         "docs/packets.md is stale; see its top"
     );
 }

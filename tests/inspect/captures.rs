@@ -86,8 +86,12 @@ fn pcap(datalink: DataLink, hosts: [&str; 2], segments: &[Segment]) -> Vec<u8> {
     file.into_inner()
 }
 
+pub(crate) fn capture_of(turns: &[Turn], segment: usize) -> Vec<u8> {
+    pcap(DataLink::ETHERNET, V4, &segments(turns, segment).concat())
+}
+
 #[track_caller]
-fn assert_whole_login(file: Vec<u8>) {
+pub(crate) fn assert_whole_login(file: Vec<u8>) {
     assert_eq!(column(&run("decode --json", file).clean(), "name")[1..], NAMES);
 }
 

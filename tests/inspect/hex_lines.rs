@@ -121,3 +121,34 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn bare_hex_needs_a_sender_only_for_an_opcode_that_both_sides_send() {
+    let ran = run("decode", "02 81 07 00000000\n1d 00000005\n7305\n");
+    assert!(ran.stdout.starts_with("client 0x02 MoveRequest direction=129"), "{}", ran.stdout);
+    assert!(ran.stdout.ends_with("\nserver 0x1D RemoveEntity serial=5\n"));
+    ran.assert(false, &["line 3", "Ping from a client and Pong from a server", "--from"]);
+    assert!(run("decode", "Dear sir,\nit will not work.").complaint().contains("not a pcap"));
+}
+
+#[test]
+fn leftover_bytes_are_a_failure_unless_they_are_zeros() {
+    let ran = run(&format!("{SERVER} --json"), "17 000c 00000001 0000 0001 01");
+    ran.assert(false, &["3 bytes are left over"]);
+    let shown = &ran.objects()[0];
+    assert_eq!((&shown["offset"], &shown["fields"]["serial"]), (&json!(9), &json!(1)));
+    let padded = run(&format!("{SERVER} --json"), "17 000c 00000001 0000 0000 00").clean();
+    assert_eq!(padded[0]["trailing_zeros"], 3);
+}
+
+#[test]
+fn contents_laid_out_for_another_era_are_read_rightly_and_reported() {
+    for (version, slot) in [("5.0.9.1", "00"), ("7.0.102.3", "")] {
+        let items =
+            [1, 2].map(|serial| format!("{serial:08x} {} {slot} 000000090000", "00".repeat(9)));
+        let input = format!("3c {:04x} 0002 {}", 43 + slot.len(), items.concat());
+        let ran = run(&format!("decode --json --client-version {version}"), input);
+        ran.assert(false, &["grid slots"]);
+        assert_eq!(ran.objects()[0]["fields"]["items"][1]["serial"], 2);
+    }
+}

@@ -10,7 +10,7 @@ use crate::proxy::Proxy;
 use crate::script::*;
 use crate::server::{PATIENCE, closed_port};
 
-fn listen() -> (TcpListener, SocketAddrV4) {
+pub(crate) fn listen() -> (TcpListener, SocketAddrV4) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let SocketAddr::V4(address) = listener.local_addr().unwrap() else { unreachable!() };
     (listener, address)

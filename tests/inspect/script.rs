@@ -45,6 +45,27 @@ pub(crate) struct Turn {
 }
 
 pub(crate) fn login(version: ClientVersion, encrypted: bool, game: SocketAddrV4) -> Vec<Turn> {
+    let speech = "Hail! ".repeat(400);
+    let requests = [DropItem::default().into(), Ping { sequence: 7 }.into()];
+    let replies = [
+        SupportedFeatures { flags: Features::SECOND_AGE }.into(),
+        AsciiMessage { text: speech.as_str().into(), ..Default::default() }.into(),
+        Pong { sequence: 7 }.into(),
+    ];
+    let mut turns = login_and_play(version, encrypted, game, &requests, &replies);
+    // The first two replies come before the requests.
+    turns[5..9].rotate_left(2);
+    turns
+}
+
+/// Five turns up to the game login, then one for each request, then one for each reply.
+pub(crate) fn login_and_play(
+    version: ClientVersion,
+    encrypted: bool,
+    game: SocketAddrV4,
+    requests: &[ClientPacket<'_>],
+    replies: &[ServerPacket<'_>],
+) -> Vec<Turn> {
     let (account, password, key) = ("ada".into(), Secret::new(PASSWORD.into()), Secret::new(KEY));
     let mut clients =
         [ClientConnection::login(version, 0x7F00_0001), ClientConnection::game(version, key)]
@@ -64,19 +85,16 @@ pub(crate) fn login(version: ClientVersion, encrypted: bool, game: SocketAddrV4)
         }
         Turn { conn, from: Side::Server, bytes }
     };
-    let speech = "Hail! ".repeat(400);
-    vec![
+    let mut turns = vec![
         up(0, AccountLogin { account, password, ..Default::default() }.into()),
         down(0, ServerList::default().into()),
         up(0, ServerSelect::default().into()),
         down(0, ServerRedirect { address: *game.ip(), port: game.port(), key }.into()),
         up(1, GameLogin { key, account, password }.into()),
-        down(1, SupportedFeatures { flags: Features::SECOND_AGE }.into()),
-        down(1, AsciiMessage { text: speech.as_str().into(), ..Default::default() }.into()),
-        up(1, DropItem::default().into()),
-        up(1, Ping { sequence: 7 }.into()),
-        down(1, Pong { sequence: 7 }.into()),
-    ]
+    ];
+    turns.extend(requests.iter().map(|packet| up(1, *packet)));
+    turns.extend(replies.iter().map(|packet| down(1, *packet)));
+    turns
 }
 
 pub(crate) fn written(packet: &impl Packet, version: ClientVersion) -> Vec<u8> {
