@@ -6,7 +6,8 @@ use std::time::Duration;
 use runewire_core::Instant;
 use runewire_core::service::Peer;
 
-use crate::{Error, ShardConfig};
+use crate::config::ShardConfig;
+use crate::error::Error;
 
 /// In a redirect, this tells ClassicUO to dial the same host and port again.
 const SAME_PLACE: Ipv4Addr = Ipv4Addr::UNSPECIFIED;

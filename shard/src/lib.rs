@@ -1,5 +1,5 @@
-//! An Ultima Online shard to run or extend: accounts, characters, items, chat, books and boards,
-//! kept in SQLite. Combat, magic and monsters are yours to add.
+//! An Ultima Online shard to run, or to write a game on: accounts, characters, creatures, items,
+//! chat, books and boards, kept in SQLite. Combat and magic are yours to write, with [`Context`].
 //!
 //! Add to the standard [`Rules`], open a [`Shard`], and hand it to a runtime:
 //!
@@ -16,44 +16,53 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The layers, from the top. Each imports only from those below it.
+mod assembly;
+
+mod listeners;
+
+mod api;
+
+pub mod event;
+mod view;
+
 mod accounts;
-mod address;
-mod builder;
-mod config;
-mod context;
 mod data_folder;
 mod database;
-mod error;
-pub mod event;
-mod gate;
-pub mod gump;
-mod hooks;
-mod kinds;
-mod listeners;
-mod player;
-mod rules;
-mod sessions;
-mod shard;
-#[cfg(test)]
-mod simulation;
 mod store;
 
-mod text;
-mod view;
-mod worker;
 mod world;
 
+mod address;
+mod area;
+mod config;
+mod error;
+pub mod gump;
+mod ids;
+mod kinds;
+mod text;
+mod worker;
+
+#[cfg(test)]
+mod simulation;
+
 pub use accounts::{Account, AccountBook};
-pub use builder::Builder;
+pub use api::{
+    Client, Command, Context, Handle, MenuOffer, Misuse, Motion, NotRun, OutOfReach, Outcome,
+    Player, Random, Rules, Shard, Timer,
+};
+pub use area::Area;
+pub use assembly::{Builder, MemoryStorage};
 pub use config::{AccountConfig, City, Config, ShardConfig, WorldLimits};
-pub use context::{Client, Context};
 pub use data_folder::{back_up, restore};
 pub use error::Error;
-pub use kinds::{Kind, Stats, Weight};
-pub use player::{OutOfReach, Player};
-pub use rules::{Command, Outcome, Rules};
+pub use ids::AccountId;
+pub use kinds::{Kind, KindData, MobileKind, SpawnPoint, Stats, Weight, read_text};
+pub use listeners::Flow;
 pub use runewire_hub::Order;
 pub use runewire_terrain as terrain;
-pub use shard::Shard;
 pub use store::SaveStatus;
-pub use world::{HealthBar, Item, Misfit, Mobile, Place, Position, World};
+pub use view::{Access, Sky};
+pub use world::{
+    Gauge, HealthBar, Item, Misfit, Mobile, Owner, Place, Position, Saved, Skills, World,
+};

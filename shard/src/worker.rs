@@ -5,41 +5,55 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::task::Waker;
 use std::{io, thread};
 
-use crate::Context;
-
-/// What to do on the packet thread once a job is done.
-pub(crate) type Completion = Box<dyn FnOnce(&mut Context<'_>) + Send>;
-
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
-/// Where finished jobs wait for the packet thread.
-#[derive(Clone, Default)]
-pub(crate) struct Mailbox(Arc<Mutex<Mail>>);
+/// Where results wait for the packet thread.
+pub(crate) struct Mailbox<M>(Arc<Mutex<Mail<M>>>);
 
-#[derive(Default)]
-struct Mail {
-    completions: VecDeque<Completion>,
+struct Mail<M> {
+    messages: VecDeque<M>,
     waker: Option<Waker>,
 }
 
-impl Mailbox {
-    /// The oldest completion. If there is none, `waker` is woken by the next.
-    pub(crate) fn take(&self, waker: &Waker) -> Option<Completion> {
+impl<M> Default for Mailbox<M> {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new(Mail { messages: VecDeque::new(), waker: None })))
+    }
+}
+
+impl<M> Clone for Mailbox<M> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<M> Mailbox<M> {
+    /// The oldest message. If there is none, `waker` is woken by the next.
+    pub(crate) fn take(&self, waker: &Waker) -> Option<M> {
         let mut mail = self.lock();
         match &mut mail.waker {
             Some(known) => known.clone_from(waker),
             None => mail.waker = Some(waker.clone()),
         }
-        mail.completions.pop_front()
+        mail.messages.pop_front()
     }
 
-    fn post(&self, completion: Completion) -> Option<Waker> {
-        let mut mail = self.lock();
-        mail.completions.push_back(completion);
-        mail.waker.clone()
+    /// From another thread.
+    pub(crate) fn post(&self, message: M) {
+        let waker = {
+            let mut mail = self.lock();
+            mail.messages.push_back(message);
+            mail.waker.clone()
+        };
+        waker.into_iter().for_each(Waker::wake);
     }
 
-    fn lock(&self) -> MutexGuard<'_, Mail> {
+    /// From the packet thread, which empties its mailboxes before it waits and needs no waking.
+    pub(crate) fn keep(&self, message: M) {
+        self.lock().messages.push_back(message);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Mail<M>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -54,10 +68,7 @@ pub(crate) enum Threading {
 }
 
 /// Runs jobs in order on some state that it owns.
-pub(crate) struct Worker<S> {
-    runner: Runner<S>,
-    mailbox: Mailbox,
-}
+pub(crate) struct Worker<S>(Runner<S>);
 
 enum Runner<S> {
     Thread { jobs: mpsc::Sender<Job<S>>, _joined_after_jobs_close: JoinOnDrop },
@@ -74,13 +85,8 @@ impl Drop for JoinOnDrop {
 }
 
 impl<S: Send + 'static> Worker<S> {
-    pub(crate) fn start(
-        name: &str,
-        mut state: S,
-        threading: Threading,
-        mailbox: &Mailbox,
-    ) -> io::Result<Self> {
-        let runner = match threading {
+    pub(crate) fn start(name: &str, mut state: S, threading: Threading) -> io::Result<Self> {
+        Ok(Self(match threading {
             Threading::Inline => Runner::Inline(state),
             Threading::Threads => {
                 let (jobs, queue) = mpsc::channel::<Job<S>>();
@@ -88,28 +94,20 @@ impl<S: Send + 'static> Worker<S> {
                 let thread = thread::Builder::new().name(name.into()).spawn(work)?;
                 Runner::Thread { jobs, _joined_after_jobs_close: JoinOnDrop(Some(thread)) }
             }
-        };
-        Ok(Self { runner, mailbox: mailbox.clone() })
+        }))
     }
 
-    /// Runs `job` on the worker, then `done` on the packet thread.
-    pub(crate) fn run<R: Send + 'static>(
+    /// Runs `job` on the worker, and posts its result.
+    pub(crate) fn run<M: Send + 'static>(
         &mut self,
-        job: impl FnOnce(&mut S) -> R + Send + 'static,
-        done: impl FnOnce(&mut Context<'_>, R) + Send + 'static,
+        results: &Mailbox<M>,
+        job: impl FnOnce(&mut S) -> M + Send + 'static,
     ) {
-        let mailbox = self.mailbox.clone();
-        let job = move |state: &mut S| {
-            let result = job(state);
-            mailbox.post(Box::new(move |cx| done(cx, result)))
-        };
-        match &mut self.runner {
-            // The shard empties its mailbox before it waits, so there is nobody to wake.
-            Runner::Inline(state) => drop(job(state)),
+        match &mut self.0 {
+            Runner::Inline(state) => results.keep(job(state)),
             Runner::Thread { jobs, .. } => {
-                let job =
-                    Box::new(move |state: &mut S| job(state).into_iter().for_each(Waker::wake));
-                if jobs.send(job).is_err() {
+                let results = results.clone();
+                if jobs.send(Box::new(move |state| results.post(job(state)))).is_err() {
                     tracing::error!("a worker thread has died; restart the server");
                 }
             }

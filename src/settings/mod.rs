@@ -71,9 +71,9 @@ impl Settings {
     /// Makes the paths in a file start from its own folder.
     fn start_paths_from(&mut self, folder: &Path) {
         let Self { server, shard, .. } = self;
-        for path in
-            server.client_files.iter_mut().chain([&mut server.data]).chain(&mut shard.item_files)
-        {
+        let data_files = [&mut shard.item_files, &mut shard.mobile_files, &mut shard.spawn_files];
+        let folders = server.client_files.iter_mut().chain([&mut server.data]);
+        for path in folders.chain(data_files.into_iter().flatten()) {
             *path = folder.join(&*path);
         }
     }

@@ -16,15 +16,13 @@ pub(crate) use local::LocalAccounts;
 pub(crate) use password::Hasher;
 
 use crate::error::Error;
-
-/// Names an account for good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct AccountId(pub(crate) i64);
+use crate::ids::AccountId;
 
 /// Someone who may log in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Account {
-    pub(crate) id: AccountId,
+    /// What names it for good, and what its characters and saved data go by.
+    pub id: AccountId,
     /// The name, as first typed. Letter case does not tell two names apart.
     pub name: String,
     /// Whether its characters may use staff commands.

@@ -67,6 +67,10 @@ pub struct ShardConfig {
     pub advertised_port: Option<NonZeroU16>,
     /// TOML files of item kinds, each adding to the built-in ones or replacing them.
     pub item_files: Vec<PathBuf>,
+    /// TOML files of mobile kinds, likewise.
+    pub mobile_files: Vec<PathBuf>,
+    /// TOML files of spawn points.
+    pub spawn_files: Vec<PathBuf>,
 }
 
 impl Default for ShardConfig {
@@ -77,6 +81,8 @@ impl Default for ShardConfig {
             public_address: None,
             advertised_port: None,
             item_files: Vec::new(),
+            mobile_files: Vec::new(),
+            spawn_files: Vec::new(),
         }
     }
 }
@@ -131,7 +137,7 @@ pub struct WorldLimits {
     /// Posts on one bulletin board. At most 3,000.
     #[serde(deserialize_with = "checks::read_listing")]
     pub board_posts: u16,
-    /// Posts by one character on one bulletin board.
+    /// Posts by one account on one bulletin board.
     pub board_posts_per_author: u16,
     /// Chat channels.
     pub chat_channels: u16,
@@ -179,6 +185,7 @@ impl City {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CityEntry {
+    #[serde(deserialize_with = "checks::read_name")]
     name: String,
     facet: u8,
     at: (u16, u16, i8),
@@ -192,7 +199,6 @@ impl TryFrom<CityEntry> for City {
     fn try_from(
         CityEntry { name, facet, at: (x, y, z), description }: CityEntry,
     ) -> Result<Self, String> {
-        checks::name(&name)?;
         match facet {
             0..=5 => Ok(Self {
                 name,

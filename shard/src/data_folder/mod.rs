@@ -7,9 +7,10 @@ use std::path::Path;
 
 pub use backup::{back_up, restore};
 
-use crate::accounts::{self, AccountBook, AccountId};
+use crate::accounts::{self, AccountBook};
 use crate::database::{DataFolder, Database};
 use crate::error::Error;
+use crate::ids::AccountId;
 use crate::store::{last_owner, schema};
 
 /// A file that is there while a restore has the databases half replaced.

@@ -1,184 +1,161 @@
-//! Item kinds, which are data: a built-in TOML file, operators' own, and the client's tile data.
+//! Item kinds, mobile kinds and spawn points, which are data: built-in TOML, the game's own, the
+//! operator's files, and the client's tile data.
 
-mod file;
+mod book;
+mod data;
+mod item;
+mod item_file;
+mod measures;
+mod mobile;
+mod names;
+mod source;
+mod spawn;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, iter, ops};
 
-use runewire_core::packet::gump::GumpArt;
-use runewire_core::wire::{Graphic, Layer};
-use serde::Deserialize;
+pub(crate) use book::Book;
+pub use data::KindData;
+pub use item::Kind;
+use item_file::ItemEntry;
+pub use measures::{Stats, Weight};
+use mobile::MobileEntry;
+pub use mobile::MobileKind;
+use runewire_core::wire::{Body, Graphic};
+pub use source::read_text;
+use source::{Source, Table};
+pub use spawn::SpawnPoint;
 
-use crate::terrain::{Terrain, TileInfo};
-use crate::world::Book;
-use crate::{Error, Item, Misfit};
+use crate::config::ShardConfig;
+use crate::error::Error;
+use crate::terrain::Terrain;
 
-/// What all items of one sort have in common.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Kind {
-    /// What saved items and commands call it, in lower case.
-    pub key: String,
-    /// What players see it called.
-    pub name: String,
-    /// What players see several called.
-    pub plural: String,
-    /// The art of a new item.
-    pub graphic: Graphic,
-    /// The weight of one.
-    pub weight: Weight,
-    /// Where it is worn, if it can be.
-    pub layer: Option<Layer>,
-    /// Whether several make one pile.
-    pub stacks: bool,
-    /// Whether players can lift it.
-    pub is_movable: bool,
-    /// The art of its window, if it is a container.
-    pub container_gump: Option<GumpArt>,
-    /// What wearing it adds.
-    pub bonus: Stats,
-    /// Which of [`Rules::on_use`](crate::Rules::on_use)'s behaviours a double click runs.
-    pub behaviour: String,
-    /// What a new item holds, if it is a book.
-    pub(crate) book: Option<Book>,
+/// The TOML that a game's rules bring with them.
+#[derive(Debug, Default)]
+pub(crate) struct KindTexts {
+    pub(crate) items: Vec<String>,
+    pub(crate) mobiles: Vec<String>,
+    pub(crate) spawns: Vec<String>,
 }
 
-/// A weight, to a hundredth of a stone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Weight(u64);
-
-impl Weight {
-    const PER_STONE: u16 = 100;
-
-    /// In whole stones, rounded up as the client shows it.
-    pub fn stones(self) -> u16 {
-        self.0.div_ceil(Self::PER_STONE.into()).try_into().unwrap_or(u16::MAX)
-    }
-
-    pub(crate) fn times(self, amount: u16) -> Self {
-        Self(self.0 * u64::from(amount))
-    }
+/// All that the data files say, by key.
+#[derive(Debug, Default)]
+pub(crate) struct Kinds {
+    items: BTreeMap<String, Arc<Kind>>,
+    mobiles: BTreeMap<String, Arc<MobileKind>>,
+    /// For saved creatures whose kind has gone. No new ones are made from these.
+    lost_mobiles: BTreeMap<String, Arc<MobileKind>>,
+    spawn_points: BTreeMap<String, SpawnPoint>,
 }
-
-impl iter::Sum for Weight {
-    fn sum<I: Iterator<Item = Self>>(weights: I) -> Self {
-        Self(weights.map(|weight| weight.0).sum())
-    }
-}
-
-/// Strength, dexterity and intelligence, or a change to them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Stats {
-    /// Sets hit points and what can be carried.
-    pub strength: i16,
-    /// Sets stamina.
-    pub dexterity: i16,
-    /// Sets mana.
-    pub intelligence: i16,
-}
-
-impl ops::Add for Stats {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            strength: self.strength.saturating_add(other.strength),
-            dexterity: self.dexterity.saturating_add(other.dexterity),
-            intelligence: self.intelligence.saturating_add(other.intelligence),
-        }
-    }
-}
-
-impl Kind {
-    pub(crate) fn check_amount(&self, amount: u16) -> Result<(), Misfit> {
-        let most = if self.stacks { Item::MAX_AMOUNT } else { 1 };
-        if (1..=most).contains(&amount) { Ok(()) } else { Err(Misfit::BadAmount) }
-    }
-
-    /// A kind with nothing but a graphic.
-    fn plain(key: &str, graphic: Graphic) -> Self {
-        let name = key.replace('_', " ");
-        Self {
-            key: key.into(),
-            plural: name.clone(),
-            name,
-            graphic,
-            weight: Weight::default(),
-            layer: None,
-            stacks: false,
-            is_movable: true,
-            container_gump: None,
-            bonus: Stats::default(),
-            behaviour: key.into(),
-            book: None,
-        }
-    }
-
-    fn from_tile(key: &str, graphic: Graphic, tile: TileInfo) -> Self {
-        let name = if tile.name.is_empty() { key.into() } else { tile.name };
-        Self {
-            plural: name.clone(),
-            name,
-            weight: Weight(Weight::PER_STONE.into()).times(tile.weight.unwrap_or(0).into()),
-            is_movable: tile.weight.is_some(),
-            layer: tile.layer,
-            stacks: tile.stacks,
-            ..Self::plain(key, graphic)
-        }
-    }
-}
-
-/// Every kind, by key.
-#[derive(Debug)]
-pub(crate) struct Kinds(BTreeMap<String, Arc<Kind>>);
 
 impl Kinds {
-    /// The built-in kinds, then those of each text, then those of each file.
-    pub(crate) fn load(texts: &[String], files: &[PathBuf]) -> Result<Self, Error> {
-        let mut kinds = Self(BTreeMap::new());
-        for text in
-            iter::once(include_str!("built_in.toml")).chain(texts.iter().map(String::as_str))
-        {
-            kinds.extend(text).map_err(|fault| Error::Invalid(format!("item kinds: {fault}")))?;
+    /// `behaviours` are those that a double click can run.
+    pub(crate) fn load(
+        texts: &KindTexts,
+        files: &ShardConfig,
+        behaviours: &[&str],
+        terrain: &dyn Terrain,
+    ) -> Result<Self, Error> {
+        let mut kinds = Self::default();
+        for source in Source::all(include_str!("items.toml"), &texts.items, &files.item_files) {
+            for table in source.tables::<ItemEntry>("item kinds")? {
+                // A built-in kind's flow may have been left out on purpose.
+                if !matches!(source, Source::BuiltIn(_)) {
+                    report_unknown_behaviour(&table, behaviours);
+                }
+                kinds.items.insert(table.key.clone(), Arc::new(table.entry.into_kind(&table.key)));
+            }
         }
-        for path in files {
-            let text = fs::read_to_string(path).map_err(Error::file(path))?;
-            kinds.extend(&text).map_err(Error::file(path))?;
+        let built_in = include_str!("mobiles.toml");
+        for source in Source::all(built_in, &texts.mobiles, &files.mobile_files) {
+            for Table { key, origin, entry } in source.tables::<MobileEntry>("mobile kinds")? {
+                let table = Table { entry: entry.into_kind(&key), key, origin };
+                // An operator's item file from before there were creatures must not stop the server.
+                if !matches!(source, Source::BuiltIn(_)) {
+                    kinds.check_outfit(&table.entry, terrain).map_err(|why| table.fault(&why))?;
+                }
+                kinds.mobiles.insert(table.key, Arc::new(table.entry));
+            }
+        }
+        for source in Source::all("", &texts.spawns, &files.spawn_files) {
+            for table in source.tables("spawn points")? {
+                kinds.check_spawn_point(&table.entry, terrain).map_err(|why| table.fault(&why))?;
+                kinds.spawn_points.insert(table.key, table.entry);
+            }
         }
         Ok(kinds)
     }
 
-    fn extend(&mut self, text: &str) -> Result<(), toml::de::Error> {
-        self.0.extend(file::parse(text)?.map(|kind| (kind.key.clone(), Arc::new(kind))));
-        Ok(())
+    fn check_outfit(&mut self, kind: &MobileKind, terrain: &dyn Terrain) -> Result<(), String> {
+        let mut find = |key: &String| {
+            self.item(key, terrain).ok_or_else(|| format!("names {key:?}, which is no item kind"))
+        };
+        let mut layers = Vec::new();
+        for key in &kind.wears {
+            match find(key)?.layer {
+                None => return Err(format!("wears {key:?}, which has no layer")),
+                Some(layer) if layers.contains(&layer) => {
+                    return Err(format!("wears {key:?} on a layer that is taken"));
+                }
+                Some(layer) => layers.push(layer),
+            }
+        }
+        kind.carries.keys().try_for_each(|key| find(key).map(drop))
     }
 
-    /// The kinds that a file defines.
-    pub(crate) fn defined(&self) -> impl Iterator<Item = &Arc<Kind>> {
-        self.0.values().filter(|kind| graphic_in(&kind.key).is_none())
+    pub(crate) fn check_spawn_point(
+        &self,
+        point: &SpawnPoint,
+        terrain: &dyn Terrain,
+    ) -> Result<(), String> {
+        let size = terrain.size(point.area.facet());
+        if self.mobile(&point.kind).is_none() {
+            Err(format!("spawns {:?}, which is no mobile kind", point.kind))
+        } else if !size.is_some_and(|size| size.contains(point.area.corners().1)) {
+            Err("has an area that is not on the map".into())
+        } else if point.count > SpawnPoint::MOST {
+            Err(format!("has a count over {}", SpawnPoint::MOST))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The item kinds that are known by name.
+    pub(crate) fn items(&self) -> impl Iterator<Item = &Arc<Kind>> {
+        self.items.values().filter(|kind| graphic_in(&kind.key).is_none())
+    }
+
+    pub(crate) fn mobiles(&self) -> impl Iterator<Item = &Arc<MobileKind>> {
+        self.mobiles.values()
+    }
+
+    pub(crate) fn spawn_points(&self) -> &BTreeMap<String, SpawnPoint> {
+        &self.spawn_points
     }
 
     /// Finds a kind by its key, in any letter case, or by a graphic such as "0x0EED".
-    pub(crate) fn find(&mut self, key: &str, terrain: &dyn Terrain) -> Option<Arc<Kind>> {
+    pub(crate) fn item(&mut self, key: &str, terrain: &dyn Terrain) -> Option<Arc<Kind>> {
         let Some(graphic) = graphic_in(key) else {
-            return self.0.get(&key.to_lowercase()).cloned();
+            return self.items.get(&key.to_lowercase()).cloned();
         };
-        let defined = self.defined().find(|kind| kind.graphic == graphic).cloned();
-        defined.or_else(|| Some(self.for_saved(&format!("{:#06x}", graphic.0), graphic, terrain)))
+        let named =
+            self.items().find(|kind| kind.graphic == graphic && !kind.is_concealed).cloned();
+        named.or_else(|| Some(self.saved_item(&format!("{:#06x}", graphic.0), graphic, terrain)))
+    }
+
+    pub(crate) fn mobile(&self, key: &str) -> Option<&Arc<MobileKind>> {
+        self.mobiles.get(&key.to_lowercase())
     }
 
     /// The kind of a saved item. One that no file defines any longer gets a stand-in, so that the
     /// item outlives the mistake.
-    pub(crate) fn for_saved(
+    pub(crate) fn saved_item(
         &mut self,
         key: &str,
         graphic: Graphic,
         terrain: &dyn Terrain,
     ) -> Arc<Kind> {
-        if let Some(kind) = self.0.get(key) {
+        if let Some(kind) = self.items.get(key) {
             return kind.clone();
         }
         if graphic_in(key).is_none() {
@@ -188,8 +165,28 @@ impl Kinds {
             Some(tile) => Kind::from_tile(key, graphic, tile),
             None => Kind::plain(key, graphic),
         });
-        self.0.insert(key.into(), kind.clone());
+        self.items.insert(key.into(), kind.clone());
         kind
+    }
+
+    /// The same for a saved creature.
+    pub(crate) fn saved_mobile(&mut self, key: &str, body: Body) -> Arc<MobileKind> {
+        if let Some(kind) = self.mobiles.get(key) {
+            return kind.clone();
+        }
+        let stand_in = self.lost_mobiles.entry(key.into()).or_insert_with(|| {
+            tracing::warn!(kind = key, "saved creatures are of a kind that no mobile file defines");
+            Arc::new(MobileKind::plain(key, body))
+        });
+        stand_in.clone()
+    }
+}
+
+/// Only a warning, as one item file may serve several games.
+fn report_unknown_behaviour(table: &Table<ItemEntry>, known: &[&str]) {
+    if let Some(name) = table.entry.named_behaviour().filter(|name| !known.contains(name)) {
+        let why = format!("has the unknown behaviour {name:?}; there are {}", known.join(", "));
+        tracing::warn!("{}", table.fault(&why));
     }
 }
 

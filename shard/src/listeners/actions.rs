@@ -1,9 +1,8 @@
 //! Gestures, and an answer for the actions that are left to a user's game.
 
 use runewire_core::intent::{Animate, CastSpell, InvokeVirtue, OpenSpellbook, UseSkill};
-use runewire_core::packet::effect::Animation;
 
-use crate::{Order, Player, Position, Rules};
+use crate::{Motion, Order, Player, Rules};
 
 pub(super) fn register(rules: &mut Rules) {
     rules.on_intent::<Animate>(Order::Normal, gesture);
@@ -21,18 +20,11 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn gesture(player: &mut Player<'_>, gesture: &Animate<'_>) {
-    const BOW: u16 = 32;
-    const SALUTE: u16 = 33;
-
-    let action = match gesture.name.to_string().to_ascii_lowercase().as_str() {
-        "bow" => BOW,
-        "salute" => SALUTE,
+    let motion = match gesture.name.to_string().to_ascii_lowercase().as_str() {
+        "bow" => Motion::BOW,
+        "salute" => Motion::SALUTE,
         _ => return,
     };
-    let (serial, Position { facet, at, .. }) = (player.serial(), player.position());
-    player.send_near(
-        facet,
-        at,
-        Animation { serial, action, frame_count: 5, ..Animation::default() },
-    );
+    let serial = player.serial();
+    player.animate(serial, motion);
 }

@@ -7,8 +7,8 @@ use runewire_core::intent::{TitleBook, TurnPages};
 use runewire_core::packet::book::{BookHeader, BookHeaderOld, BookPages, Page};
 use runewire_core::wire::{List, Serial, Text};
 
+use crate::kinds::Book;
 use crate::text::{cut_to, one_line};
-use crate::world::Book;
 use crate::{Order::Normal, Outcome, Player, Rules};
 
 /// So many full pages fit one packet, whatever their script.
@@ -27,14 +27,14 @@ pub(super) fn register(rules: &mut Rules) {
 }
 
 fn reach_book(player: &Player<'_>, serial: Serial) -> Result<Book, Box<dyn Error>> {
-    Ok(player.reach(serial)?.book.as_deref().ok_or("That is not a book.")?.clone())
+    Ok(player.reach(serial)?.book().ok_or("That is not a book.")?.clone())
 }
 
 fn save(player: &mut Player<'_>, serial: Serial, book: Book) -> Outcome {
     if !book.is_writable {
         return Err("That book cannot be written in.".into());
     }
-    player.edit_item(serial, |item| item.book = Some(Box::new(book)));
+    player.change_item(serial, |item| item.set_book(book))?;
     Ok(())
 }
 

@@ -1,97 +1,60 @@
 //! Single and double clicks, paperdolls, containers and context menus.
 
 use runewire_core::intent::{Look, ShowContextMenu, ShowPaperdoll, Use};
-use runewire_core::packet::container::{ContainerContents, OpenContainer};
-use runewire_core::packet::mobile::{Paperdoll, PaperdollFlags};
-use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
-use runewire_core::wire::{Cliloc, Hue, Layer, Serial};
+use runewire_core::wire::{Cliloc, Layer, Serial};
 
-use crate::hooks::Call;
-use crate::{Context, Misfit, Order::Normal, Outcome, Player, Rules, view};
+use crate::event::MobileUsed;
+use crate::{Access, MenuOffer, Misfit, Order, OutOfReach, Outcome, Player, Rules};
 
 const OPEN_PAPERDOLL: Cliloc = Cliloc(3_006_123);
 const OPEN_BACKPACK: Cliloc = Cliloc(3_006_145);
 const USE: Cliloc = Cliloc(3_006_132);
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.on_intent::<Look>(Normal, |player, look| show_name(player, look.serial));
-    rules.on_intent::<ShowPaperdoll>(Normal, |player, request| {
-        show_paperdoll(player, request.mobile)
+    rules.on_intent::<Look>(Order::Normal, |player, look| player.show_label(look.serial));
+    rules.on_intent::<ShowPaperdoll>(Order::Normal, |player, request| {
+        player.show_paperdoll(request.mobile)
     });
-    rules.on_intent::<Use>(Normal, |player, click| {
+    rules.on_intent::<Use>(Order::Normal, |player, click| {
         let outcome = double_click(player, click.serial);
         player.report(outcome);
     });
-    rules.on_intent::<ShowContextMenu>(Normal, |player, request| {
-        show_context_menu(player, request.serial)
+    rules.on_event::<MobileUsed>(Order::Last, |cx, used| {
+        if let Some(mut player) = cx.player(used.player).filter(|p| has_paperdoll(p, used.mobile)) {
+            player.show_paperdoll(used.mobile);
+        }
     });
     rules.on_use("container", open_container);
-}
 
-fn show_name(player: &mut Player<'_>, serial: Serial) {
-    const INNOCENT_BLUE: Hue = Hue(0x59);
-
-    let (label, name, hue) = match (player.see_mobile(serial), player.see_item(serial)) {
-        (Some(mobile), _) => (mobile.name.clone(), mobile.name.clone(), INNOCENT_BLUE),
-        (None, Some(item)) => (item.label(), String::new(), view::GREY),
-        (None, None) => return,
-    };
-    let (name, text) = (name.as_str().into(), label.as_str().into());
-    player.send(UnicodeMessage {
-        serial,
-        kind: SpeechKind::LABEL,
-        hue,
-        name,
-        text,
-        ..UnicodeMessage::default()
+    rules.on_intent::<ShowContextMenu>(Order::Normal, |player, request| {
+        player.offer_menu(request.serial)
     });
+    rules.add_menu_offer(MenuOffer::new(OPEN_PAPERDOLL, has_paperdoll, |player, mobile| {
+        player.show_paperdoll(mobile);
+        Ok(())
+    }));
+    rules.add_menu_offer(MenuOffer::new(
+        OPEN_BACKPACK,
+        |player, serial| serial == player.serial() && backpack(player).is_some(),
+        |player, _| double_click(player, backpack(player).ok_or(Misfit::Missing)?),
+    ));
+    rules.add_menu_offer(MenuOffer::new(USE, |_, serial| serial.is_item(), double_click));
 }
 
 fn double_click(player: &mut Player<'_>, serial: Serial) -> Outcome {
-    if serial.is_mobile() {
-        show_paperdoll(player, serial);
-    } else {
-        let call = Call::Use { item: player.reach(serial)?.serial, player: player.serial() };
-        player.defer(call);
-    }
-    Ok(())
+    Ok(player.double_click(serial)?)
 }
 
-fn show_paperdoll(player: &mut Player<'_>, serial: Serial) {
-    let Some(mobile) = player.see_mobile(serial) else { return };
-    let flags = PaperdollFlags::NONE
-        .with(PaperdollFlags::WAR_MODE, mobile.is_at_war)
-        .with(PaperdollFlags::CAN_LIFT, serial == player.serial());
-    let title = mobile.name.clone();
-    player.send(Paperdoll { serial, title: title.as_str().into(), flags });
+fn has_paperdoll(player: &Player<'_>, serial: Serial) -> bool {
+    player.see_mobile(serial).is_some_and(|mobile| mobile.kind().is_none() || mobile.is_person())
+}
+
+fn backpack(player: &Player<'_>) -> Option<Serial> {
+    player.world().worn(player.serial(), Layer::BACKPACK).map(|backpack| backpack.serial)
 }
 
 fn open_container(player: &mut Player<'_>, serial: Serial) -> Outcome {
-    let gump = player.reach(serial)?.kind.container_gump.ok_or(Misfit::NotAContainer)?;
-    player.session().note_opened(serial);
-    // In this order, as opening empties the client's copy.
-    player.send(OpenContainer { serial, gump, ..OpenContainer::default() });
-    let items: Vec<_> = player.world().contents(serial).filter_map(view::contained).collect();
-    player.send(ContainerContents { items: items[..].into() });
-    let id = player.id();
-    let Context { shard, network } = &mut ***player;
-    shard.world.contents(serial).for_each(|item| view::announce_item(network, &[id], item));
-    Ok(())
-}
-
-fn show_context_menu(player: &mut Player<'_>, serial: Serial) {
-    let backpack = player.world().worn(serial, Layer::BACKPACK).map(|backpack| backpack.serial);
-    // Each entry is a double click on something.
-    let entries = match backpack {
-        _ if !player.can_see(serial) => return,
-        Some(backpack) if serial == player.serial() => {
-            vec![(OPEN_PAPERDOLL, serial), (OPEN_BACKPACK, backpack)]
-        }
-        _ if serial.is_mobile() => vec![(OPEN_PAPERDOLL, serial)],
-        _ => vec![(USE, serial)],
-    };
-    let (labels, targets): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-    player.show_context_menu(serial, &labels, move |player, index| {
-        double_click(player, targets[index])
-    });
+    // A client that names a bag in a chest which it never opened must not be lent that bag.
+    player.see_item(serial).ok_or(OutOfReach::Missing)?;
+    Ok(player.open_container(serial, Access::Usual)?)
 }

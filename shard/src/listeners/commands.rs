@@ -1,12 +1,9 @@
-//! Commands in speech, and those that everyone has.
+//! The commands that everyone has.
 
 use runewire_core::packet::help::HelpRequest;
 
 use crate::gump::{Button, Gump, Html, Rect};
-use crate::hooks::Call;
-use crate::{Command, Order, Outcome, Player, Position, Rules};
-
-const PREFIX: char = '.';
+use crate::{Command, Mobile, Order, Outcome, Player, Position, Rules};
 
 pub(super) fn register(rules: &mut Rules) {
     rules.on_command(Command::new("help", "Shows this list."), help);
@@ -19,37 +16,15 @@ pub(super) fn register(rules: &mut Rules) {
     rules.on_command(Command::new("stuck", "Takes you to the nearest start city."), stuck);
     rules.on_packet::<HelpRequest>(Order::Normal, |client, _| {
         if let Some(mut player) = client.as_player() {
-            try_run(&mut player, ".help");
+            player.run_command(".help");
         }
     });
 }
 
-/// Whether the text was a command. A dot with no letter after it, as in "...", is only speech.
-pub(super) fn try_run(player: &mut Player<'_>, text: &str) -> bool {
-    let Some(line) = text.strip_prefix(PREFIX).filter(|line| line.starts_with(char::is_alphabetic))
-    else {
-        return false;
-    };
-    let (name, arguments) = line.split_once(' ').unwrap_or((line, ""));
-    let name = name.to_lowercase();
-    if player.shard.commands.get(&name).is_some_and(|command| may_use(player, command)) {
-        let call =
-            Call::Command { player: player.serial(), name, arguments: arguments.trim().into() };
-        player.defer(call);
-    } else {
-        player.tell("There is no such command. Say .help for a list.");
-    }
-    true
-}
-
-fn may_use(player: &Player<'_>, command: &Command) -> bool {
-    !command.is_for_staff || player.is_staff()
-}
-
 fn help(player: &mut Player<'_>, _: &str) -> Outcome {
-    let usable = player.shard.commands.values().filter(|command| may_use(player, command));
-    let list = usable.fold(Html::new(), |list, Command { usage, summary, .. }| {
-        list.markup("<b>.").text(usage).markup("</b><br>").text(summary).markup("<br><br>")
+    let list = player.commands().fold(Html::new(), |list, command| {
+        let usage = list.markup("<b>.").text(command.usage()).markup("</b><br>");
+        usage.text(command.summary()).markup("<br><br>")
     });
     let gump = Gump::at(60, 60)
         .background(Rect::new(0, 0, 420, 360))
@@ -64,7 +39,8 @@ fn stuck(player: &mut Player<'_>, _: &str) -> Outcome {
     let here = player.position();
     let cities = player.config().cities.iter().map(|city| (city.facet, city.at));
     let nearest = cities.min_by_key(|(facet, at)| (*facet != here.facet, at.distance(here.at)));
-    match nearest.is_some_and(|(facet, at)| player.teleport(facet, at)) {
+    let spot = nearest.and_then(|(facet, at)| Some((facet, player.free_spot_near(facet, at)?)));
+    match spot.is_some_and(|(facet, at)| player.teleport(facet, at)) {
         true => Ok(()),
         false => Err("There is nowhere to stand in the nearest city.".into()),
     }
@@ -73,10 +49,12 @@ fn stuck(player: &mut Player<'_>, _: &str) -> Outcome {
 fn who(player: &mut Player<'_>, _: &str) -> Outcome {
     const MOST_LISTED: usize = 50;
 
-    let count = player.online().len();
-    let listed = player.online().take(MOST_LISTED);
-    let mut names: Vec<_> =
-        listed.map(|serial| player.world().played(serial).name.as_str()).collect();
+    let online = player.online().filter_map(|serial| player.world().mobile(serial));
+    let is_shown =
+        |other: &&Mobile| !other.is_hidden || player.is_staff() || other.serial == player.serial();
+    let mut names: Vec<_> = online.filter(is_shown).map(|other| other.name.as_str()).collect();
+    let count = names.len();
+    names.truncate(MOST_LISTED);
     names.sort_unstable();
     let more = if count > MOST_LISTED { ", and more" } else { "" };
     let message = format!("{count} online: {}{more}", names.join(", "));

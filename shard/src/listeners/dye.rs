@@ -43,8 +43,12 @@ const CANNOT_DYE: &str = "That cannot be dyed.";
 
 fn check(player: &Player<'_>, tool: Serial, item: Serial) -> Outcome {
     player.reach(tool)?;
-    let kind = &player.reach(item)?.kind;
-    if kind.is_movable || kind.behaviour == TUB { Ok(()) } else { Err(CANNOT_DYE.into()) }
+    let item = player.reach(item)?;
+    if item.is_movable && item.kind.is_dyeable || item.kind.behaviour == TUB {
+        Ok(())
+    } else {
+        Err(CANNOT_DYE.into())
+    }
 }
 
 fn ask_hue(player: &mut Player<'_>, tool: Serial, item: Serial) -> Outcome {

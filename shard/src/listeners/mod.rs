@@ -1,46 +1,77 @@
-//! The built-in flows, a module each. They register exactly as a user's listeners do.
+//! The built-in flows, a module each. They register exactly as a user's listeners do, and know
+//! nothing of one another.
 
 mod actions;
 mod boards;
 mod books;
-mod characters;
 mod chat;
 mod clicks;
 mod commands;
-mod creation;
 mod dragging;
 mod dye;
-mod entering;
 mod login;
 mod movement;
+mod spawns;
 mod speech;
 mod staff;
 mod tooltips;
 mod windows;
 
-pub(crate) use chat::Conference;
-pub(crate) use dragging::Drag;
+use crate::api::Rules;
 
-use crate::Rules;
-use crate::player::Prompts;
+/// A built-in flow that a game with its own can [leave out](Rules::without).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Bulletin boards, and the one that is put up at each start city.
+    Boards,
+    /// Reading and writing books.
+    Books,
+    /// Conference chat.
+    Chat,
+    /// Dyes and dye tubs.
+    Dye,
+    /// Keeping spawn points stocked.
+    Spawns,
+    /// The commands for staff.
+    Staff,
+}
 
-pub(crate) fn register(rules: &mut Rules) {
-    login::register(rules);
-    characters::register(rules);
-    creation::register(rules);
-    entering::register(rules);
-    movement::register(rules);
-    speech::register(rules);
-    commands::register(rules);
-    staff::register(rules);
-    chat::register(rules);
-    dragging::register(rules);
-    clicks::register(rules);
-    windows::register(rules);
-    tooltips::register(rules);
-    books::register(rules);
-    boards::register(rules);
-    dye::register(rules);
-    actions::register(rules);
-    Prompts::register(rules);
+type Register = fn(&mut Rules);
+
+/// A shard cannot do without those that have no name.
+const FLOWS: &[(Option<Flow>, Register)] = &[
+    (None, login::register),
+    (None, movement::register),
+    (None, speech::register),
+    (None, commands::register),
+    (None, dragging::register),
+    (None, clicks::register),
+    (None, windows::register),
+    (None, tooltips::register),
+    (None, actions::register),
+    (Some(Flow::Boards), boards::register),
+    (Some(Flow::Books), books::register),
+    (Some(Flow::Chat), chat::register),
+    (Some(Flow::Dye), dye::register),
+    (Some(Flow::Spawns), spawns::register),
+    (Some(Flow::Staff), staff::register),
+];
+
+impl Rules {
+    /// The built-in flows.
+    pub fn standard() -> Self {
+        Self::without(&[])
+    }
+
+    /// The built-in flows, but for these.
+    pub fn without(left_out: &[Flow]) -> Self {
+        let mut rules = Self::bare();
+        for (flow, register) in FLOWS {
+            if flow.is_none_or(|flow| !left_out.contains(&flow)) {
+                register(&mut rules);
+            }
+        }
+        rules
+    }
 }

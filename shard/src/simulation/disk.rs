@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use runewire_core::wire::Serial;
-
 use super::fault::{Checked, ensure};
 use super::ledger::Ledger;
 use crate::database::Database;
-use crate::store::{KindOf, WorldStore, schema};
-use crate::world::Batch;
-use crate::world::audit::Rows;
+use crate::kinds::Kinds;
+use crate::store::{Batch, WorldStore, schema};
+use crate::terrain::Terrain;
+use crate::world::audit::{RowKey, Rows};
 use crate::{Error, World, WorldLimits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +52,14 @@ impl Disk {
 }
 
 impl WorldStore for Disk {
-    fn load(&self, limits: WorldLimits, kind_of: KindOf<'_>) -> Result<World, Error> {
+    fn load(
+        &self,
+        limits: WorldLimits,
+        kinds: &mut Kinds,
+        terrain: &dyn Terrain,
+    ) -> Result<World, Error> {
         let mut disk = self.lock();
-        let world = disk.database.load(limits, kind_of)?;
+        let world = disk.database.load(limits, kinds, terrain)?;
         disk.loaded = world.rows();
         disk.ledger.lock().unwrap().clone_from(&disk.saved_ledger);
         Ok(world)
@@ -78,18 +82,18 @@ impl WorldStore for Disk {
 /// All that has not changed since some moment, and so must be found again after a restart.
 pub(super) struct Settled {
     unchanged: Rows,
-    existed: BTreeSet<Serial>,
+    existed: BTreeSet<RowKey>,
 }
 
 impl Settled {
     pub(super) fn from_now(world: &World) -> Self {
-        Self { unchanged: world.rows(), existed: world.serials_in_use().collect() }
+        Self { unchanged: world.rows(), existed: world.rows().into_keys().collect() }
     }
 
     pub(super) fn observe(&mut self, world: &World) {
         let rows = world.rows();
         self.unchanged.retain(|serial, row| rows.get(serial) == Some(row));
-        self.existed.extend(rows.keys());
+        self.existed.extend(rows.into_keys());
     }
 
     pub(super) fn check(&self, loaded: &Rows) -> Checked {

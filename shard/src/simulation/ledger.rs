@@ -75,7 +75,9 @@ impl Ledger {
         rules.on_login_intent::<Delete>(Order::First, move |client, delete| {
             let world = client.world();
             let mut own = client.account().into_iter().flat_map(|own| world.characters(own.id));
-            if let Some(mobile) = own.find(|mobile| u32::from(mobile.slot) == delete.slot) {
+            if let Some(mobile) = own
+                .find(|mobile| mobile.seat().is_some_and(|seat| u32::from(seat.1) == delete.slot))
+            {
                 ledger.lock().unwrap().risk(world, mobile.serial);
             }
         });

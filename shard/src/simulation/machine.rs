@@ -13,7 +13,7 @@ use super::disk::Disk;
 use super::fault::{Check, Checked, Fault};
 use super::ledger::{Ledger, Wealth};
 use crate::accounts::{self, Hasher, LocalAccounts};
-use crate::builder::Surroundings;
+use crate::assembly::Surroundings;
 use crate::database::Database;
 use crate::event::{Created, Started};
 use crate::worker::Threading;
@@ -55,6 +55,7 @@ impl Machine {
             store: Box::new(self.disk.clone()),
             threading: Threading::Inline,
             started: SystemTime::UNIX_EPOCH,
+            seed: 1,
             lock: None,
         };
         let hub = Shard::builder(config()).rules(self.rules()).assemble(surroundings);

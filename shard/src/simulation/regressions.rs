@@ -67,7 +67,7 @@ fn create_character(server: &mut Server) -> Link {
 }
 
 fn online(server: &Server) -> usize {
-    server.hub.game().state.sessions.players().len()
+    server.world().mobiles().filter(|mobile| mobile.is_present()).count()
 }
 
 #[test]

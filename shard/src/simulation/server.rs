@@ -15,6 +15,7 @@ use super::disk::Settled;
 use super::fault::{Check, Checked, Fault, ensure, take_panic};
 use super::ledger::Ledger;
 use super::machine::Machine;
+use crate::world::audit::RowKey;
 use crate::{Place, Shard, World};
 
 pub(super) struct Server {
@@ -46,7 +47,7 @@ impl Server {
             is_finished: false,
             wake_at: None,
             ledger: machine.ledger.clone(),
-            known: machine.disk.lock().loaded.keys().copied().collect(),
+            known: machine.disk.lock().loaded.keys().filter_map(RowKey::serial).collect(),
         };
         server.poll()?;
         Ok(server)
@@ -124,24 +125,22 @@ impl Server {
 
     fn check_sessions(&mut self) -> Checked {
         let (shard, network) = self.hub.parts();
-        let (sessions, world) = (&shard.state.sessions, &shard.state.world);
+        let online: Vec<_> = shard.act(network, |cx| cx.online().collect());
+        let (sessions, world) = (&shard.state.sessions, shard.world());
         let mut accounts = Vec::new();
-        for session in sessions.iter() {
-            let id = session.id;
+        for (id, session) in sessions.iter() {
             let is_open = self.sockets.contains_key(&id) && network.connection(id).is_some();
             ensure!(Sessions, is_open, "session {id} outlives its connection");
             let Some(serial) = session.player else { continue };
-            let account = world.played(serial).account;
-            ensure!(Sessions, sessions.playing(serial) == Some(id), "{serial} is played twice");
-            ensure!(Sessions, !accounts.contains(&account), "{account:?} plays two characters");
+            let account = world.played(serial).account();
+            ensure!(Sessions, online.contains(&serial), "{serial} is played but not online");
+            ensure!(Sessions, !accounts.contains(&account), "{account:?} plays twice");
             accounts.push(account);
         }
-        ensure!(
-            Sessions,
-            accounts.len() == sessions.players().len(),
-            "a character is stuck online"
-        );
-        for mobile in world.mobiles().filter(|mobile| sessions.playing(mobile.serial).is_none()) {
+        let present = world.mobiles().filter(|mobile| mobile.is_present()).count();
+        let counts = [online.len(), present];
+        ensure!(Sessions, counts == [accounts.len(); 2], "a character is stuck online");
+        for mobile in world.mobiles().filter(|mobile| !mobile.is_present()) {
             let is_held = |place| matches!(place, Place::Held { .. });
             let holds = world.contents(mobile.serial).any(|item| is_held(item.place));
             ensure!(Placement, !holds, "{} is offline with an item in hand", mobile.serial);

@@ -70,11 +70,18 @@ fn a_split_that_duplicates_gold_is_caught() {
     assert_eq!(check, Check::Conservation);
 }
 
+fn unrecorded<R>(cx: &mut crate::Context<'_>, edit: impl FnOnce(&mut crate::World) -> R) {
+    cx.change(|world| {
+        edit(world);
+        world.drain_changes(|_, _| {});
+    });
+}
+
 #[test]
 fn a_container_inside_itself_is_caught() {
     let check = caught_by(|rules| {
         rules.on_event::<ItemMoved>(Order::Last, |cx, moved| {
-            cx.shard.world.relocate(moved.item, cx.world().spot_in(moved.item));
+            unrecorded(cx, |world| world.relocate(moved.item, world.spot_in(moved.item)));
         });
     });
     assert_eq!(check, Check::Placement);
@@ -84,7 +91,7 @@ fn a_container_inside_itself_is_caught() {
 fn a_change_that_nobody_is_shown_is_caught() {
     let check = caught_by(|rules| {
         rules.on_event::<ItemMoved>(Order::Last, |cx, moved| {
-            cx.shard.world.edit_item(moved.item, |item| item.hue.0 += 1);
+            unrecorded(cx, |world| world.edit_item(moved.item, |item| item.hue.0 += 1));
         });
     });
     assert_eq!(check, Check::View);

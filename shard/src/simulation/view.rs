@@ -15,7 +15,7 @@ pub(super) fn check(screen: &Screen, shard: &Shard) -> Checked {
     ensure!(View, believed == (facet, at), "{me} is at {at:?} of {facet:?}, not {believed:?}");
     let is_near = |other, there: Point| other == facet && at.distance(there) <= screen.range;
 
-    let online = shard.state.sessions.players().map(|serial| world.played(serial));
+    let online = world.mobiles().filter(|mobile| mobile.is_present());
     let mut near = 0;
     for mobile in online.filter(|mobile| is_near(mobile.position.facet, mobile.position.at)) {
         near += 1;

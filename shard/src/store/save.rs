@@ -5,8 +5,9 @@ use std::time::SystemTime;
 use runewire_core::wire::Serial;
 use rusqlite::{Connection, Params, Result, params};
 
-use super::schema::{join_lines, join_pages};
-use crate::world::{Batch, Change, Item, Mobile, Place, Position, Post, SkillRow};
+use super::batch::{Batch, Update};
+use super::schema::{join_lines, join_pages, owner_columns};
+use crate::world::{Item, Mobile, Place, Position, Post};
 
 pub(super) fn save(db: &Connection, batch: &Batch) -> Result<()> {
     run(
@@ -14,28 +15,38 @@ pub(super) fn save(db: &Connection, batch: &Batch) -> Result<()> {
         "REPLACE INTO unused_serials VALUES (0, ?1, ?2)",
         (batch.unused.mobile.0, batch.unused.item.0),
     )?;
-    batch.changes.iter().try_for_each(|change| apply(db, change))
+    batch.updates.iter().try_for_each(|update| apply(db, update))
 }
 
 fn run(db: &Connection, sql: &str, values: impl Params) -> Result<()> {
     db.prepare_cached(sql)?.execute(values).map(drop)
 }
 
-fn apply(db: &Connection, change: &Change) -> Result<()> {
-    match change {
-        Change::Position(serial, position) => save_position(db, *serial, *position),
-        Change::Mobile(_, Some(mobile)) => save_mobile(db, mobile),
-        Change::Mobile(serial, None) => {
+fn apply(db: &Connection, update: &Update) -> Result<()> {
+    match update {
+        Update::Position(serial, position) => save_position(db, *serial, *position),
+        Update::Mobile(_, Some(mobile)) => save_mobile(db, mobile),
+        Update::Mobile(serial, None) => {
             run(db, "DELETE FROM skills WHERE mobile = ?1", [serial.0])?;
             run(db, "DELETE FROM mobiles WHERE serial = ?1", [serial.0])
         }
-        Change::Item(_, Some(item)) => save_item(db, item),
-        Change::Item(serial, None) => {
+        Update::Item(_, Some(item)) => save_item(db, item),
+        Update::Item(serial, None) => {
             run(db, "DELETE FROM books WHERE item = ?1", [serial.0])?;
             run(db, "DELETE FROM items WHERE serial = ?1", [serial.0])
         }
-        Change::Post { state: Some(post), .. } => save_post(db, post),
-        Change::Post { post, .. } => run(db, "DELETE FROM posts WHERE serial = ?1", [post.0]),
+        Update::Post { state: Some(post), .. } => save_post(db, post),
+        Update::Post { post, .. } => run(db, "DELETE FROM posts WHERE serial = ?1", [post.0]),
+        Update::Data(owner, key, value) => {
+            let (scope, owner) = owner_columns(*owner);
+            let delete = "DELETE FROM saved WHERE scope = ? AND owner = ? AND key = ?";
+            match value {
+                Some(value) => {
+                    run(db, "REPLACE INTO saved VALUES (?, ?, ?, ?)", (scope, owner, key, value))
+                }
+                None => run(db, delete, (scope, owner, key)),
+            }
+        }
     }
 }
 
@@ -51,13 +62,16 @@ fn save_position(
 
 fn save_mobile(db: &Connection, mobile: &Mobile) -> Result<()> {
     let Mobile { serial, position, stats, stat_locks, health_bar, .. } = mobile;
+    let (account, slot) = mobile.seat().map_or((0, 0), |(account, slot)| (account.0, slot));
+    let [hits, mana, stamina] = [mobile.hits, mobile.mana, mobile.stamina].map(|g| g.parts());
     run(
         db,
-        "REPLACE INTO mobiles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO mobiles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             serial.0,
-            mobile.account.0,
-            mobile.slot,
+            account,
+            slot,
             mobile.name,
             mobile.body.0,
             mobile.hue.0,
@@ -75,17 +89,22 @@ fn save_mobile(db: &Connection, mobile: &Mobile) -> Result<()> {
             mobile.is_at_war,
             health_bar.is_green,
             health_bar.is_yellow,
+            mobile.kind().map(|kind| &kind.key),
+            mobile.notoriety.0,
+            mobile.is_hidden,
+            mobile.is_frozen,
+            hits.0,
+            hits.1,
+            mana.0,
+            mana.1,
+            stamina.0,
+            stamina.1,
         ],
     )?;
     run(db, "DELETE FROM skills WHERE mobile = ?1", [serial.0])?;
-    let mut skills =
-        (0u8..).zip(mobile.skills.iter()).filter(|(_, skill)| **skill != SkillRow::default());
-    skills.try_for_each(|(id, skill)| {
-        run(
-            db,
-            "INSERT INTO skills VALUES (?, ?, ?, ?)",
-            (serial.0, id, skill.tenths, skill.lock.0),
-        )
+    mobile.skills.rows().iter().try_for_each(|row| {
+        let values = (serial.0, row.skill.0, row.tenths, row.lock.0);
+        run(db, "INSERT INTO skills VALUES (?, ?, ?, ?)", values)
     })
 }
 
@@ -99,7 +118,7 @@ fn save_item(db: &Connection, item: &Item) -> Result<()> {
     let (serial, parent) = (item.serial.0, item.place.parent().map(|parent| parent.0));
     run(
         db,
-        "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             serial,
             &item.kind.key,
@@ -112,9 +131,12 @@ fn save_item(db: &Connection, item: &Item) -> Result<()> {
             x,
             y,
             z,
+            (item.is_movable != item.kind.is_movable).then_some(item.is_movable),
+            item.name(),
+            (!item.tooltip().is_empty()).then(|| join_lines(item.tooltip())),
         ),
     )?;
-    let Some(book) = &item.book else { return Ok(()) };
+    let Some(book) = item.book() else { return Ok(()) };
     let values = (serial, &book.title, &book.author, book.is_writable, join_pages(&book.pages));
     run(db, "REPLACE INTO books VALUES (?, ?, ?, ?, ?)", values)
 }
@@ -123,7 +145,7 @@ fn save_post(db: &Connection, post: &Post) -> Result<()> {
     let since_epoch = post.written.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     run(
         db,
-        "REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             post.serial.0,
             post.board.0,
@@ -133,6 +155,8 @@ fn save_post(db: &Connection, post: &Post) -> Result<()> {
             &post.subject,
             join_lines(&post.lines),
             since_epoch.as_secs().cast_signed(),
+            post.number,
+            post.account.map(|account| account.0),
         ),
     )
 }

@@ -1,16 +1,19 @@
 //! When to save, and what to do when that fails.
 
 use std::io;
+use std::mem::take;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
+use std::task::Waker;
 use std::time::Duration;
 
 use runewire_core::Instant;
 
 use super::WorldStore;
-use crate::worker::Worker;
-use crate::world::World;
-use crate::{Context, Error};
+use super::batch::{Batch, Unsaved};
+use crate::error::Error;
+use crate::worker::{Mailbox, Threading, Worker};
+use crate::world::{Change, Reservation, World};
 
 /// Changes gather this long, which leaves the disk the rest of the promised second.
 const GATHER: Duration = Duration::from_millis(500);
@@ -36,19 +39,26 @@ impl SaveStatus {
     }
 }
 
-/// Told whether the save that it waited for succeeded.
-type Waiter = Box<dyn FnOnce(&mut Context<'_>, bool) + Send>;
-
-pub(crate) struct Saver {
+/// `W` is whatever waits for a save, and is handed back with its outcome.
+pub(crate) struct Saver<W> {
     worker: Worker<Box<dyn WorldStore>>,
+    outcomes: Mailbox<Result<(), (Error, Batch)>>,
+    unsaved: Unsaved,
     status: Arc<SaveStatus>,
-    waiters: Vec<Waiter>,
+    waiters: Vec<W>,
     /// When the oldest change that no batch carries was noticed.
     changed: Option<Instant>,
-    /// The same for the batch being written, if there is one.
-    writing: Option<Instant>,
+    writing: Option<Writing<W>>,
     not_before: Instant,
     stage: Stage,
+}
+
+/// The batch that the worker has.
+struct Writing<W> {
+    changed: Instant,
+    reservation: Reservation,
+    waiters: Vec<W>,
+    is_last: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,39 +68,43 @@ enum Stage {
     Closed,
 }
 
-impl Saver {
-    pub(crate) fn new(worker: Worker<Box<dyn WorldStore>>) -> Self {
-        Self {
-            worker,
+impl<W> Saver<W> {
+    pub(crate) fn start(store: Box<dyn WorldStore>, threading: Threading) -> io::Result<Self> {
+        Ok(Self {
+            worker: Worker::start("store", store, threading)?,
+            outcomes: Mailbox::default(),
+            unsaved: Unsaved::default(),
             status: Arc::default(),
             waiters: Vec::new(),
             changed: None,
             writing: None,
             not_before: Instant::START,
             stage: Stage::Running,
-        }
+        })
     }
 
     pub(crate) fn status(&self) -> &Arc<SaveStatus> {
         &self.status
     }
 
-    /// Saves without waiting for more changes, then calls `waiter`.
-    pub(crate) fn save_then(
-        &mut self,
-        waiter: impl FnOnce(&mut Context<'_>, bool) + Send + 'static,
-    ) {
-        self.waiters.push(Box::new(waiter));
+    #[inline]
+    pub(crate) fn note(&mut self, change: &Change) {
+        self.unsaved.note(change);
+    }
+
+    /// Saves without waiting for more changes.
+    pub(crate) fn save_for(&mut self, waiter: W) {
+        self.waiters.push(waiter);
     }
 
     /// Saves and waits for the result, which only start-up can afford.
     pub(crate) fn save_now(&mut self, world: &mut World) -> Result<(), Error> {
-        let unused = world.serials.with_reserve();
-        let batch = world.take_changes(unused);
+        let reservation = world.serials.reserve();
+        let batch = self.unsaved.take(world, reservation.unused);
         let (reply, outcome) = mpsc::channel();
-        self.worker.run(move |store| drop(reply.send(store.save(&batch))), |_, ()| {});
+        self.worker.run(&Mailbox::default(), move |store| drop(reply.send(store.save(&batch))));
         outcome.recv().map_err(|gone| Error::Thread(io::Error::other(gone)))??;
-        world.serials.saved(unused);
+        world.serials.saved(reservation);
         Ok(())
     }
 
@@ -107,10 +121,11 @@ impl Saver {
 
     /// Starts a save if one is due, and says when to ask again.
     pub(crate) fn poll(&mut self, now: Instant, world: &mut World) -> Option<Instant> {
-        if world.has_changes() {
+        if !self.unsaved.is_empty() {
             self.changed.get_or_insert(now);
         }
-        let lag = self.writing.or(self.changed).map_or(Duration::ZERO, |since| now - since);
+        let oldest = self.writing.as_ref().map(|writing| writing.changed).or(self.changed);
+        let lag = oldest.map_or(Duration::ZERO, |since| now - since);
         self.status.lag_micros.store(lag.as_micros() as u64, Relaxed);
         if self.writing.is_some() {
             // Only so that the lag keeps rising while a disk hangs.
@@ -124,39 +139,47 @@ impl Saver {
         if now < due.max(self.not_before) {
             return Some(due.max(self.not_before));
         }
-        self.start(now, world);
+        self.write(now, world);
         Some(now + RETRY)
     }
 
-    fn start(&mut self, now: Instant, world: &mut World) {
+    /// Who waited for a save that has ended, and whether it succeeded. If one is still under way,
+    /// its end wakes `waker`.
+    pub(crate) fn poll_outcome(
+        &mut self,
+        now: Instant,
+        world: &mut World,
+        waker: &Waker,
+    ) -> Option<(Vec<W>, bool)> {
+        self.writing.as_ref()?;
+        let outcome = self.outcomes.take(waker)?;
+        let Writing { changed, reservation, waiters, is_last } = self.writing.take()?;
+        match &outcome {
+            Ok(()) => {
+                world.serials.saved(reservation);
+                self.succeeded(is_last);
+            }
+            Err((error, batch)) => {
+                self.unsaved.keep(batch);
+                self.changed = Some(changed);
+                self.failed(now, error);
+            }
+        }
+        Some((waiters, outcome.is_ok()))
+    }
+
+    fn write(&mut self, now: Instant, world: &mut World) {
         let is_last = self.stage != Stage::Running;
-        let unused = if is_last { world.serials.close() } else { world.serials.with_reserve() };
-        let batch = world.take_changes(unused);
-        let waiters = std::mem::take(&mut self.waiters);
-        self.writing = Some(self.changed.take().unwrap_or(now));
-        self.worker.run(
-            // A saved batch is dropped on the worker, so a large one does not pause play.
-            move |store| store.save(&batch).map_err(|error| (error, batch)),
-            move |cx, result| {
-                let (saver, world) = (&mut cx.shard.saver, &mut cx.shard.world);
-                match &result {
-                    Ok(()) => {
-                        world.serials.saved(unused);
-                        saver.succeeded(is_last);
-                    }
-                    Err((error, batch)) => {
-                        world.keep_changes(batch);
-                        saver.failed(cx.network.now(), error);
-                    }
-                }
-                waiters.into_iter().for_each(|waiter| waiter(cx, result.is_ok()));
-            },
-        );
+        let reservation = if is_last { world.serials.close() } else { world.serials.reserve() };
+        let batch = self.unsaved.take(world, reservation.unused);
+        let (changed, waiters) = (self.changed.take().unwrap_or(now), take(&mut self.waiters));
+        self.writing = Some(Writing { changed, reservation, waiters, is_last });
+        // A saved batch is dropped on the worker, so a large one does not pause play.
+        self.worker.run(&self.outcomes, move |store| store.save(&batch).map_err(|e| (e, batch)));
     }
 
     fn succeeded(&mut self, was_last: bool) {
-        self.writing = None;
-        if std::mem::take(&mut self.not_before) != Instant::START {
+        if take(&mut self.not_before) != Instant::START {
             tracing::warn!("saving works again, and nothing was lost");
         }
         if was_last {
@@ -167,7 +190,6 @@ impl Saver {
     fn failed(&mut self, now: Instant, error: &Error) {
         tracing::error!(%error, "cannot save the world; its changes are kept and will be retried");
         self.status.failures.fetch_add(1, Relaxed);
-        self.changed = self.writing.take();
         self.not_before = now + RETRY;
         self.stage = match self.stage {
             Stage::Closing { attempts_left: 1 } => Stage::Closed,

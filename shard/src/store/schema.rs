@@ -1,11 +1,15 @@
 //! The format of the world's database.
 
-use crate::database::Format;
+use runewire_core::wire::Serial;
 
-pub(crate) const FORMAT: Format = Format {
-    file: "world.db",
-    application_id: *b"RWwd",
-    migrations: &["
+use crate::database::Format;
+use crate::ids::AccountId;
+use crate::world::Owner;
+
+pub(crate) const FORMAT: Format =
+    Format { file: "world.db", application_id: *b"RWwd", migrations: &[FORMAT_1, FORMAT_2] };
+
+const FORMAT_1: &str = "
         CREATE TABLE unused_serials (
             only   INTEGER PRIMARY KEY CHECK (only = 0),
             mobile INTEGER NOT NULL,
@@ -74,13 +78,62 @@ pub(crate) const FORMAT: Format = Format {
             text        TEXT    NOT NULL,
             unix_time   INTEGER NOT NULL
         ) STRICT;
-    "],
-};
+    ";
+
+const FORMAT_2: &str = "
+        -- A creature has a kind, and 0 for its account and slot. A gauge with no maximum follows
+        -- the mobile's stats.
+        ALTER TABLE mobiles ADD COLUMN kind         TEXT;
+        ALTER TABLE mobiles ADD COLUMN notoriety    INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE mobiles ADD COLUMN hidden       INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE mobiles ADD COLUMN frozen       INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE mobiles ADD COLUMN hits_lost    INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE mobiles ADD COLUMN hits_max     INTEGER;
+        ALTER TABLE mobiles ADD COLUMN mana_lost    INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE mobiles ADD COLUMN mana_max     INTEGER;
+        ALTER TABLE mobiles ADD COLUMN stamina_lost INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE mobiles ADD COLUMN stamina_max  INTEGER;
+        -- Each is null where the item is like its kind.
+        ALTER TABLE items ADD COLUMN movable INTEGER;
+        ALTER TABLE items ADD COLUMN name    TEXT;
+        ALTER TABLE items ADD COLUMN tooltip TEXT;
+        -- Serials come round again, so a number keeps a board in order.
+        ALTER TABLE posts ADD COLUMN number  INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE posts ADD COLUMN account INTEGER;
+        UPDATE posts SET
+            number = serial,
+            account = (SELECT account FROM mobiles WHERE mobiles.serial = posts.author);
+        -- The owner is a serial, an account's number, or 0 for the world. The value is RON.
+        CREATE TABLE saved (
+            scope TEXT    NOT NULL CHECK (scope IN ('object', 'account', 'world')),
+            owner INTEGER NOT NULL,
+            key   TEXT    NOT NULL,
+            value TEXT    NOT NULL,
+            PRIMARY KEY (scope, owner, key)
+        ) STRICT, WITHOUT ROWID;
+    ";
+
+/// The `scope` and `owner` columns.
+pub(super) fn owner_columns(owner: Owner) -> (&'static str, i64) {
+    match owner {
+        Owner::Object(serial) => ("object", serial.0.into()),
+        Owner::Account(account) => ("account", account.0),
+        Owner::World => ("world", 0),
+    }
+}
+
+pub(super) fn owner_from(scope: &str, owner: i64) -> Option<Owner> {
+    match scope {
+        "object" => owner.try_into().ok().map(|serial| Owner::Object(Serial(serial))),
+        "account" => Some(Owner::Account(AccountId(owner))),
+        _ => Some(Owner::World),
+    }
+}
 
 const LINE_END: char = '\n';
 const PAGE_END: char = '\x0C';
 
-/// Lines hold no control characters, so none can pass for a separator.
+/// Players' lines hold no control characters, so none can pass for a separator.
 pub(super) fn join_lines(lines: &[String]) -> String {
     lines.iter().flat_map(|line| line.chars().chain([LINE_END])).collect()
 }

@@ -3,24 +3,38 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use runewire_core::wire::Serial;
+use runewire_core::wire::{Layer, Serial};
 
-use super::{Item, Mobile, Place, Post, World};
+use super::{Item, Mobile, Owner, Place, Post, World, check_amount};
 
-/// What must outlast a restart of one mobile, item or post.
+/// What must outlast a restart of one mobile, item, post or saved value.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Row {
     Mobile(Mobile),
     Item(Item),
     Post(Post),
+    Data(String),
 }
 
-pub(crate) type Rows = BTreeMap<Serial, Row>;
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RowKey {
+    Object(Serial),
+    Data(Owner, String),
+}
+
+impl RowKey {
+    pub(crate) fn serial(&self) -> Option<Serial> {
+        if let Self::Object(serial) = self { Some(*serial) } else { None }
+    }
+}
+
+pub(crate) type Rows = BTreeMap<RowKey, Row>;
 
 impl World {
     pub(crate) fn rows(&self) -> Rows {
-        let mobiles = self.mobiles().map(|mobile| {
-            (mobile.serial, Row::Mobile(Mobile { carried: Vec::new(), ..mobile.clone() }))
+        let mobiles = self.mobiles.values().map(|mobile| {
+            let stored = Mobile { carried: Vec::new(), is_present: false, ..mobile.clone() };
+            (mobile.serial, Row::Mobile(stored))
         });
         let items = self
             .items()
@@ -29,7 +43,11 @@ impl World {
         let written = SystemTime::UNIX_EPOCH;
         let posts = self.boards.values().flatten();
         let posts = posts.map(|post| (post.serial, Row::Post(Post { written, ..post.clone() })));
-        mobiles.chain(items).chain(posts).collect()
+        let objects = mobiles.chain(items).chain(posts);
+        let data = self
+            .saved_texts()
+            .map(|(owner, key, text)| (RowKey::Data(owner, key.into()), Row::Data(text)));
+        objects.map(|(serial, row)| (RowKey::Object(serial), row)).chain(data).collect()
     }
 
     pub(crate) fn serials_in_use(&self) -> impl Iterator<Item = Serial> {
@@ -55,8 +73,16 @@ impl World {
             }
             met += self.audit_item(item, 0)?;
         }
-        for mobile in self.mobiles() {
-            if self.characters.get(&(mobile.account, mobile.slot)) != Some(&mobile.serial) {
+        for item in self.heaps.items() {
+            met += self.audit_item(&self.items[&item], 0)?;
+        }
+        self.audit_standing()?;
+        if let Some((owner, key, _)) = self.saved_texts().find(|(owner, ..)| !self.exists(*owner)) {
+            return Err(format!("{key} has outlived {owner:?}"));
+        }
+        for mobile in self.mobiles.values() {
+            if mobile.seat().is_some_and(|seat| self.characters.get(&seat) != Some(&mobile.serial))
+            {
                 return Err(format!("{} is not in its slot", mobile.serial));
             }
             let mut layers_taken = [false; 256];
@@ -74,22 +100,42 @@ impl World {
                 return Err(format!("board {board} cannot have {} posts", posts.len()));
             }
         }
-        match (met, self.characters.len()) == (self.items.len(), self.mobiles.len()) {
+        match (met, self.characters.len() + self.creatures().count())
+            == (self.items.len(), self.mobiles.len())
+        {
             true => Ok(()),
             false => Err(format!("the indexes lead to {met} of {} items", self.items.len())),
+        }
+    }
+
+    fn audit_standing(&self) -> Result<(), String> {
+        let present = self.mobiles.values().filter(|mobile| mobile.is_present);
+        let owed: BTreeMap<_, _> =
+            present.map(|m| (m.serial, (m.position.facet, m.position.at))).collect();
+        let listed = Vec::from_iter(self.standing.entries());
+        let is_true = |&(facet, at, serial): &_| owed.get(&serial) == Some(&(facet, at));
+        match listed.len() == owed.len() && listed.iter().all(is_true) {
+            true => Ok(()),
+            false => Err(format!("mobiles are listed at {listed:?}, and stand at {owed:?}")),
         }
     }
 
     /// Counts an item and all that it holds.
     fn audit_item(&self, item: &Item, depth: u8) -> Result<usize, String> {
         let (serial, mut held) = (item.serial, 0);
-        if depth > self.limits.container_depth || item.kind.check_amount(item.amount).is_err() {
+        if depth > self.limits.container_depth || check_amount(&item.kind, item.amount).is_err() {
             return Err(format!("{serial} is {depth} deep, with an amount of {}", item.amount));
         }
         for index in 0..item.contents.len() {
             held += self.audit_item(self.listed(serial, &item.contents, index)?, depth + 1)?;
         }
-        let room = item.kind.container_gump.map_or(0, |_| self.limits.container_items.into());
+        // What is given back may overfill a backpack, by one container's worth at most.
+        let loads =
+            if matches!(item.place, Place::Worn { layer: Layer::BACKPACK, .. }) { 2 } else { 1 };
+        let room = item
+            .kind
+            .container_gump
+            .map_or(0, |_| usize::from(self.limits.container_items) * loads);
         if held <= room { Ok(1 + held) } else { Err(format!("{serial} holds {held} items")) }
     }
 

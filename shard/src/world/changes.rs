@@ -1,76 +1,78 @@
-//! What has changed since the last save.
+//! The one record of what changes. The view shows it, the store saves it, and events tell of it.
 
 use runewire_core::wire::Serial;
-use rustc_hash::FxHashSet;
 
-use super::{Item, Mobile, Position, Post, Unused, World};
+use super::{DataKey, Item, Mobile, Owner, Place, Position, World};
 
-/// One row's worth of change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Dirty {
-    Mobile(Serial),
-    /// Only where a mobile stands, which is most of what changes and is cheap to write.
-    Position(Serial),
-    Item(Serial),
-    Post {
+/// One thing that has happened. What it led to is read from the world.
+#[derive(Debug)]
+pub(crate) enum Change {
+    /// It exists, but is not on the map yet.
+    MobileMade(Serial),
+    MobileAppeared(Serial),
+    MobileMoved {
+        mobile: Serial,
+        from: Position,
+        gait: Gait,
+    },
+    MobileEdited {
+        before: Box<Mobile>,
+    },
+    /// A character has left the map, and still exists.
+    MobileVanished(Serial),
+    MobileRemoved(Box<Mobile>),
+    ItemMade {
+        item: Serial,
+        split_from: Option<Serial>,
+    },
+    ItemMoved {
+        item: Serial,
+        from: Place,
+    },
+    ItemEdited(Serial),
+    /// It lay under an overfull heap.
+    ItemUncovered(Serial),
+    ItemRemoved {
+        item: Box<Item>,
+        end: End,
+    },
+    PostAdded {
         board: Serial,
         post: Serial,
     },
+    PostRemoved {
+        board: Serial,
+        post: Serial,
+    },
+    DataEdited(Owner, DataKey),
 }
 
-pub(super) type DirtySet = FxHashSet<Dirty>;
-
-/// The present state of something that changed. `None` means that it is gone.
-#[derive(Debug)]
-pub(crate) enum Change {
-    Mobile(Serial, Option<Box<Mobile>>),
-    Position(Serial, Position),
-    Item(Serial, Option<Item>),
-    Post { board: Serial, post: Serial, state: Option<Box<Post>> },
+/// How a mobile got from one position to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gait {
+    /// A step or a turn that its player asked for, and so has drawn already.
+    OwnStep,
+    /// A step or a turn that the game made it take.
+    ForcedStep,
+    Teleport,
 }
 
-/// Changes that are saved together or not at all.
-#[derive(Debug)]
-pub(crate) struct Batch {
-    pub(crate) changes: Vec<Change>,
-    pub(crate) unused: Unused,
+/// How an item came to be removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Alone,
+    /// With the container or the mobile that had it.
+    WithParent,
+    MergedInto(Serial),
 }
 
 impl World {
-    pub(crate) fn has_changes(&self) -> bool {
-        !self.dirty.is_empty()
-    }
-
-    /// Copies out everything that changed, and counts it as saved.
-    pub(crate) fn take_changes(&mut self, unused: Unused) -> Batch {
-        let mut changes = Vec::with_capacity(self.dirty.len());
-        changes.extend(self.dirty.iter().filter_map(|dirty| self.state_of(*dirty)));
-        self.dirty.clear();
-        // Walking a set costs by its capacity, which one big change must not set for good.
-        self.dirty.shrink_to(changes.len() * 2 + 1024);
-        Batch { changes, unused }
-    }
-
-    /// Counts a batch that could not be saved as changed again.
-    pub(crate) fn keep_changes(&mut self, batch: &Batch) {
-        self.dirty.extend(batch.changes.iter().map(|change| match *change {
-            Change::Mobile(serial, _) => Dirty::Mobile(serial),
-            Change::Position(serial, _) => Dirty::Position(serial),
-            Change::Item(serial, _) => Dirty::Item(serial),
-            Change::Post { board, post, .. } => Dirty::Post { board, post },
-        }));
-    }
-
-    fn state_of(&self, dirty: Dirty) -> Option<Change> {
-        Some(match dirty {
-            Dirty::Mobile(serial) => {
-                Change::Mobile(serial, self.mobile(serial).cloned().map(Box::new))
-            }
-            Dirty::Position(serial) => Change::Position(serial, self.mobile(serial)?.position),
-            Dirty::Item(serial) => Change::Item(serial, self.item(serial).cloned()),
-            Dirty::Post { board, post } => {
-                Change::Post { board, post, state: self.post(board, post).cloned().map(Box::new) }
-            }
-        })
+    /// Hands over what has changed since the last call, in order.
+    #[inline]
+    pub(crate) fn drain_changes(&mut self, mut each: impl FnMut(&Self, Change)) {
+        // Taken out and put back, so that a step allocates nothing.
+        let mut changes = std::mem::take(&mut self.changes);
+        changes.drain(..).for_each(|change| each(self, change));
+        self.changes = changes;
     }
 }

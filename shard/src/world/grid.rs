@@ -1,54 +1,40 @@
 use std::collections::hash_map::Entry;
-use std::ops::RangeInclusive;
 
 use runewire_core::wire::{Facet, Point};
 use rustc_hash::FxHashMap;
 
+use crate::area::Area;
+
 const SECTOR_SIDE: u16 = 16;
 
-/// A rectangle of tiles.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Area {
-    x: RangeInclusive<u16>,
-    y: RangeInclusive<u16>,
-}
-
-impl Area {
-    pub(crate) fn around(centre: Point, range: u16) -> Self {
-        let span = |middle: u16| middle.saturating_sub(range)..=middle.saturating_add(range);
-        Self { x: span(centre.x), y: span(centre.y) }
-    }
-
-    /// The column and the row that a step brings into view. They do not overlap.
-    pub(crate) fn uncovered(from: Point, to: Point, range: u16) -> impl Iterator<Item = Self> {
-        let (old, new) = (Self::around(from, range), Self::around(to, range));
-        let edge = |old: &RangeInclusive<u16>, new: &RangeInclusive<u16>| {
-            [*new.start(), *new.end()]
-                .into_iter()
-                .find(|end| !old.contains(end))
-                .map(|end| end..=end)
-        };
-        let shared_x = *old.x.start().max(new.x.start())..=*old.x.end().min(new.x.end());
-        let column = edge(&old.x, &new.x).map(|x| Self { x, y: new.y.clone() });
-        let row = edge(&old.y, &new.y).map(|y| Self { x: shared_x, y });
-        column.into_iter().chain(row)
-    }
-
-    fn contains(&self, at: Point) -> bool {
-        self.x.contains(&at.x) && self.y.contains(&at.y)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Sector {
-    facet: Facet,
-    column: u16,
-    row: u16,
-}
+/// A square of 16x16 tiles, packed so that it hashes in one round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Sector(u32);
 
 impl Sector {
+    #[inline]
+    fn new(facet: Facet, column: u16, row: u16) -> Self {
+        Self(u32::from(facet.0) << 24 | u32::from(column) << 12 | u32::from(row))
+    }
+
+    #[inline]
     fn of(facet: Facet, at: Point) -> Self {
-        Self { facet, column: at.x / SECTOR_SIDE, row: at.y / SECTOR_SIDE }
+        Self::new(facet, at.x / SECTOR_SIDE, at.y / SECTOR_SIDE)
+    }
+
+    #[cfg(test)]
+    fn facet(self) -> Facet {
+        Facet((self.0 >> 24) as u8)
+    }
+
+    /// The sectors that an area touches.
+    #[inline]
+    pub(crate) fn over(area: Area) -> impl Iterator<Item = Self> {
+        let (first, last) = area.corners();
+        let sectors = |first: u16, last: u16| first / SECTOR_SIDE..last / SECTOR_SIDE + 1;
+        sectors(first.x, last.x).flat_map(move |column| {
+            sectors(first.y, last.y).map(move |row| Self::new(area.facet(), column, row))
+        })
     }
 }
 
@@ -67,6 +53,10 @@ impl<T> Default for Grid<T> {
 }
 
 impl<T: Copy + PartialEq> Grid<T> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sectors.is_empty()
+    }
+
     pub(crate) fn insert(&mut self, facet: Facet, at: Point, value: T) {
         let sector = self.sectors.entry(Sector::of(facet, at));
         sector.or_insert_with(|| self.spare.pop().unwrap_or_default()).push((at, value));
@@ -82,53 +72,54 @@ impl<T: Copy + PartialEq> Grid<T> {
         }
     }
 
+    pub(crate) fn shift(&mut self, from: (Facet, Point), to: (Facet, Point), value: T) {
+        let sector = Sector::of(from.0, from.1);
+        if sector != Sector::of(to.0, to.1) {
+            self.remove(from.0, from.1, value);
+            return self.insert(to.0, to.1, value);
+        }
+        let all = self.sectors.get_mut(&sector);
+        if let Some((at, _)) = all.and_then(|all| all.iter_mut().find(|entry| entry.1 == value)) {
+            *at = to.1;
+        }
+    }
+
     #[cfg(test)]
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Facet, Point, T)> {
         let sectors = self.sectors.iter();
-        sectors.flat_map(|(sector, all)| all.iter().map(|&(at, value)| (sector.facet, at, value)))
+        sectors.flat_map(|(sector, all)| all.iter().map(|&(at, value)| (sector.facet(), at, value)))
+    }
+
+    /// What each sector with more than `count` values holds.
+    pub(crate) fn fuller_than(&self, count: usize) -> impl Iterator<Item = &[(Point, T)]> {
+        self.sectors.values().map(Vec::as_slice).filter(move |all| all.len() > count)
+    }
+
+    /// Takes out all that shares the sector of a spot.
+    pub(crate) fn clear_around(&mut self, facet: Facet, at: Point) {
+        self.sectors.remove(&Sector::of(facet, at));
+    }
+
+    /// Whether a value is in the sector of a spot.
+    pub(crate) fn has_around(&self, facet: Facet, at: Point, value: T) -> bool {
+        self.in_sector(Sector::of(facet, at)).iter().any(|entry| entry.1 == value)
     }
 
     /// How many values share the sector of a spot.
     pub(crate) fn count_around(&self, facet: Facet, at: Point) -> usize {
-        self.sectors.get(&Sector::of(facet, at)).map_or(0, Vec::len)
+        self.in_sector(Sector::of(facet, at)).len()
     }
 
-    pub(crate) fn within(&self, facet: Facet, area: Area) -> impl Iterator<Item = (Point, T)> {
-        let sectors = |tiles: &RangeInclusive<u16>| {
-            tiles.start() / SECTOR_SIDE..tiles.end() / SECTOR_SIDE + 1
-        };
-        let rows = sectors(&area.y);
-        sectors(&area.x)
-            .flat_map(move |column| rows.clone().map(move |row| Sector { facet, column, row }))
-            .filter_map(|sector| self.sectors.get(&sector))
-            .flatten()
+    #[inline]
+    pub(crate) fn in_sector(&self, sector: Sector) -> &[(Point, T)] {
+        self.sectors.get(&sector).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    pub(crate) fn within(&self, area: Area) -> impl Iterator<Item = (Point, T)> {
+        Sector::over(area)
+            .flat_map(|sector| self.in_sector(sector))
             .copied()
-            .filter(move |(at, _)| area.contains(*at))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use runewire_core::wire::Direction;
-
-    use super::*;
-
-    #[test]
-    fn a_step_uncovers_each_new_tile_once() {
-        let mut grid = Grid::default();
-        let tiles = || (0..40).flat_map(|x| (0..40).map(move |y| Point::new(x, y, 0)));
-        tiles().for_each(|at| grid.insert(Facet(0), at, ()));
-
-        for from in [Point::new(20, 15, 0), Point::new(1, 5, 0), Point::new(6, 6, 0)] {
-            for to in (0..8).filter_map(|way| from.step(Direction(way))) {
-                let mut found: Vec<_> = Area::uncovered(from, to, 5)
-                    .flat_map(|area| grid.within(Facet(0), area))
-                    .map(|(at, ())| at)
-                    .collect();
-                found.sort_by_key(|at| (at.x, at.y));
-                let new = tiles().filter(|at| at.distance(to) <= 5 && at.distance(from) > 5);
-                assert_eq!(found, new.collect::<Vec<_>>(), "{from:?} to {to:?}");
-            }
-        }
+            .filter(move |(at, _)| area.contains(area.facet(), *at))
     }
 }

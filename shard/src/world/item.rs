@@ -1,11 +1,10 @@
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use runewire_core::wire::{Facet, Graphic, Hue, Layer, Point, Serial};
 
-use crate::Kind;
+use crate::kinds::{Book, Kind, Weight};
 
-/// A thing in the world.
+/// A thing in the world. Change one with [`change_item`](crate::Context::change_item).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     /// Its serial.
@@ -18,10 +17,20 @@ pub struct Item {
     pub hue: Hue,
     /// How many are in the pile; 1 unless the kind stacks.
     pub amount: u16,
+    /// Whether players can lift it.
+    pub is_movable: bool,
     /// Where it is.
     pub place: Place,
-    pub(crate) book: Option<Box<Book>>,
+    /// Boxed, since most items have none.
+    pub(super) texts: Option<Box<Texts>>,
     pub(super) contents: Vec<Serial>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Texts {
+    name: Option<String>,
+    tooltip: Vec<String>,
+    book: Option<Book>,
 }
 
 impl Item {
@@ -29,34 +38,70 @@ impl Item {
     pub const MAX_AMOUNT: u16 = 60_000;
 
     pub(crate) fn new(serial: Serial, kind: Arc<Kind>, place: Place) -> Self {
-        let (graphic, book) = (kind.graphic, kind.book.clone().map(Box::new));
-        Self { serial, kind, graphic, hue: Hue(0), amount: 1, place, book, contents: Vec::new() }
+        let book = kind.book.clone();
+        Self {
+            serial,
+            graphic: kind.graphic,
+            hue: Hue(0),
+            amount: 1,
+            is_movable: kind.is_movable,
+            texts: book.is_some().then(|| Box::new(Texts { book, ..Texts::default() })),
+            contents: Vec::new(),
+            kind,
+            place,
+        }
     }
 
     /// Its name as players see it, with the amount of a pile.
     pub fn label(&self) -> String {
-        match &self.book {
-            Some(book) if !book.title.is_empty() => book.title.clone(),
-            _ if self.amount > 1 => format!("{} {}", self.amount, self.kind.plural),
-            _ => self.kind.name.clone(),
+        let title = self.book().map(|book| book.title.as_str()).filter(|title| !title.is_empty());
+        match (self.name().or(title), self.amount) {
+            (name, ..=1) => name.unwrap_or(&self.kind.name).into(),
+            (name, amount) => format!("{amount} {}", name.unwrap_or(&self.kind.plural)),
         }
     }
 
-    /// Another pile like this one, in the same place.
-    pub(crate) fn split_off(&self, serial: Serial, amount: u16) -> Self {
-        Self {
-            graphic: self.graphic,
-            hue: self.hue,
-            amount,
-            ..Self::new(serial, self.kind.clone(), self.place)
-        }
+    /// The name that it has in place of its kind's.
+    pub fn name(&self) -> Option<&str> {
+        self.texts.as_ref()?.name.as_deref()
     }
 
-    /// Whether the two are alike and make one pile.
-    pub(crate) fn stacks_with(&self, other: &Self) -> bool {
-        self.kind.stacks
-            && (&self.kind.key, self.graphic, self.hue)
-                == (&other.kind.key, other.graphic, other.hue)
+    /// Gives it a name of its own. An empty one brings back its kind's.
+    pub fn set_name(&mut self, name: &str) {
+        self.texts.get_or_insert_default().name = (!name.is_empty()).then(|| name.into());
+    }
+
+    /// The lines that its tooltip has besides its name, weight and bonuses.
+    pub fn tooltip(&self) -> &[String] {
+        self.texts.as_ref().map_or(&[], |texts| &texts.tooltip)
+    }
+
+    /// The same, to add to or change.
+    pub fn tooltip_mut(&mut self) -> &mut Vec<String> {
+        &mut self.texts.get_or_insert_default().tooltip
+    }
+
+    /// The weight of the whole pile, without what it holds.
+    pub fn weight(&self) -> Weight {
+        self.kind.weight.times(self.amount)
+    }
+
+    pub(crate) fn book(&self) -> Option<&Book> {
+        self.texts.as_ref()?.book.as_ref()
+    }
+
+    pub(crate) fn set_book(&mut self, book: Book) {
+        self.texts.get_or_insert_default().book = Some(book);
+    }
+
+    /// A copy with `edit` applied to all but what it is, where it is and what it holds.
+    pub(crate) fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
+        let mut copy = self.clone();
+        edit(&mut copy);
+        // So that equal items are equal, whatever they have been through.
+        copy.texts.take_if(|texts| **texts == Texts::default());
+        let (kind, contents) = (self.kind.clone(), self.contents.clone());
+        Self { serial: self.serial, kind, place: self.place, contents, ..copy }
     }
 }
 
@@ -103,40 +148,4 @@ impl Place {
             Self::Worn { mobile, .. } | Self::Held { mobile } => Some(mobile),
         }
     }
-}
-
-/// What is written in a book.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Book {
-    pub(crate) title: String,
-    pub(crate) author: String,
-    pub(crate) is_writable: bool,
-    pub(crate) pages: Vec<Vec<String>>,
-}
-
-impl Book {
-    pub(crate) const LIMITS: &str =
-        "A book takes a title of 60 characters, an author of 30, and 8 lines of 79 to a page.";
-    pub(crate) const LINES: usize = 8;
-
-    pub(crate) fn fits_cover(title: &str, author: &str) -> bool {
-        title.chars().count() <= 60 && author.chars().count() <= 30
-    }
-
-    pub(crate) fn fits_page<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-        lines.enumerate().all(|(index, line)| index < Self::LINES && line.chars().count() < 80)
-    }
-}
-
-/// A message on a bulletin board. Clients take it for an item, so it has an item's serial.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Post {
-    pub(crate) serial: Serial,
-    pub(crate) board: Serial,
-    pub(crate) reply_to: Option<Serial>,
-    pub(crate) author: Serial,
-    pub(crate) author_name: String,
-    pub(crate) subject: String,
-    pub(crate) lines: Vec<String>,
-    pub(crate) written: SystemTime,
 }

@@ -1,53 +1,8 @@
-//! Where an item may go, and the only code that puts it there.
+//! Where an item may go.
 
 use runewire_core::wire::{Layer, Serial};
 
-use super::{Dirty, Item, Place, World};
-
-/// Why an item cannot be put somewhere. It displays as a sentence for the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Misfit {
-    /// There is no such item, kind, container or mobile.
-    #[error("There is no such thing.")]
-    Missing,
-    /// The item named as a container is not one.
-    #[error("That is not a container.")]
-    NotAContainer,
-    /// A container would come to hold itself.
-    #[error("A container cannot go inside itself.")]
-    IntoItself,
-    /// The container, or one around it, has no room.
-    #[error("That container cannot hold more items.")]
-    ContainerFull,
-    /// Containers would be nested too deep.
-    #[error("Containers cannot be nested that deep.")]
-    TooDeep,
-    /// The tile, or the ground around it, has no room.
-    #[error("There is no room for more items there.")]
-    TileFull,
-    /// The mobile already has something on that layer, or on its cursor.
-    #[error("Something is already there.")]
-    Occupied,
-    /// The amount is 0, more than a pile, or more than 1 of a kind that does not stack.
-    #[error("That amount does not make one pile.")]
-    BadAmount,
-    /// Every serial reserved on disk is used. The next save reserves more.
-    #[error("Nothing new can be made until the world has been saved.")]
-    NoSerial,
-}
-
-impl Misfit {
-    /// The reason to log, if a configured limit is what refused.
-    pub(crate) fn limit(self) -> Option<&'static str> {
-        match self {
-            Self::ContainerFull => Some("container full"),
-            Self::TooDeep => Some("containers nested too deep"),
-            Self::TileFull => Some("ground full"),
-            _ => None,
-        }
-    }
-}
+use super::{Item, Misfit, Place, World};
 
 impl World {
     /// Whether `place` can take an item, which is a new one if `moving` is `None`.
@@ -55,9 +10,12 @@ impl World {
         let is_another = |item: &&Item| Some(item.serial) != moving;
         match place {
             Place::Ground { facet, at } => {
-                let lying = self.items_near(facet, at, 0).filter(is_another).count();
-                let has_room = lying < self.limits.tile_items.into()
-                    && self.ground.count_around(facet, at) < self.limits.sector_items as usize;
+                let lying = || self.items_near(facet, at, 0).filter(is_another).count();
+                // One that stays in its sector adds nothing to it.
+                let stays = moving.is_some_and(|item| self.ground.has_around(facet, at, item));
+                let around = self.ground.count_around(facet, at) - usize::from(stays);
+                let has_room = around < self.limits.sector_items as usize
+                    && lying() < self.limits.tile_items.into();
                 if has_room { Ok(()) } else { Err(Misfit::TileFull) }
             }
             Place::Inside { container, .. } => self.check_room(moving, container, place),
@@ -91,13 +49,22 @@ impl World {
         {
             return Err(Misfit::TooDeep);
         }
-        // The outermost container counts all that the others do, so it fills first.
         let outermost = around.last().copied().unwrap_or(container);
         let is_already_inside = self.all_within(outermost).any(|item| Some(item.serial) == moving);
         let arriving = 1 + moving.map_or(0, |item| self.all_within(item).count());
-        let room = usize::from(self.limits.container_items)
-            .saturating_sub(self.all_within(outermost).count());
+        let room = self.room_in(outermost);
         if is_already_inside || arriving <= room { Ok(()) } else { Err(Misfit::ContainerFull) }
+    }
+
+    /// How many more items a container can take, given those around it.
+    pub fn room_in(&self, container: Serial) -> usize {
+        let Some(item) = self.item(container).filter(|item| item.kind.container_gump.is_some())
+        else {
+            return 0;
+        };
+        // The outermost container counts all that the others do, so it fills first.
+        let outermost = self.containers_around(item.place).last().unwrap_or(item).serial;
+        usize::from(self.limits.container_items).saturating_sub(self.all_within(outermost).count())
     }
 
     /// How many containers deep the deepest item in this one is.
@@ -122,55 +89,5 @@ impl World {
     /// A place in a mobile's backpack.
     pub fn spot_in_backpack(&self, mobile: Serial) -> Option<Place> {
         self.worn(mobile, Layer::BACKPACK).map(|backpack| self.spot_in(backpack.serial))
-    }
-
-    pub(crate) fn add_item(&mut self, item: Item) {
-        let (serial, place) = (item.serial, item.place);
-        self.items.insert(serial, item);
-        self.attach(serial, place);
-        self.dirty.insert(Dirty::Item(serial));
-    }
-
-    /// The one function that changes an item's place. The caller has checked the fit.
-    pub(crate) fn relocate(&mut self, serial: Serial, to: Place) {
-        let Some(item) = self.items.get_mut(&serial) else { return };
-        let from = std::mem::replace(&mut item.place, to);
-        self.detach(serial, from);
-        self.attach(serial, to);
-        self.dirty.insert(Dirty::Item(serial));
-    }
-
-    /// Removes an item with its contents and posts.
-    pub(crate) fn remove_item(&mut self, serial: Serial) {
-        let Some(item) = self.items.remove(&serial) else { return };
-        self.detach(serial, item.place);
-        self.dirty.insert(Dirty::Item(serial));
-        for post in self.boards.remove(&serial).into_iter().flatten() {
-            self.dirty.insert(Dirty::Post { board: serial, post: post.serial });
-        }
-        item.contents.into_iter().for_each(|inner| self.remove_item(inner));
-    }
-
-    pub(super) fn attach(&mut self, serial: Serial, place: Place) {
-        if let Place::Ground { facet, at } = place {
-            self.ground.insert(facet, at, serial);
-        } else if let Some(siblings) = self.siblings(place) {
-            siblings.push(serial);
-        }
-    }
-
-    fn detach(&mut self, serial: Serial, place: Place) {
-        if let Place::Ground { facet, at } = place {
-            self.ground.remove(facet, at, serial);
-        } else if let Some(siblings) = self.siblings(place) {
-            siblings.retain(|other| *other != serial);
-        }
-    }
-
-    fn siblings(&mut self, place: Place) -> Option<&mut Vec<Serial>> {
-        match place {
-            Place::Inside { container, .. } => Some(&mut self.items.get_mut(&container)?.contents),
-            carried => Some(&mut self.mobiles.get_mut(&carried.parent()?)?.carried),
-        }
     }
 }

@@ -1,14 +1,16 @@
 use rustc_hash::FxHashMap;
 
-use super::{DirtySet, Grid, Item, Mobile, Place, Post, Serials, Unused, World};
-use crate::WorldLimits;
+use super::{Data, Grid, Heaps, Item, Mobile, Owner, Place, Post, Serials, Unused, World};
+use crate::config::WorldLimits;
 
-/// What the store holds, each list in the order of its serials.
+/// What the store holds: mobiles and items in the order of their serials, and posts of their numbers.
 #[derive(Debug, Default)]
-pub(crate) struct Saved {
+pub(crate) struct Stored {
     pub(crate) mobiles: Vec<Mobile>,
     pub(crate) items: Vec<Item>,
     pub(crate) posts: Vec<Post>,
+    /// Owner, key and text.
+    pub(crate) data: Vec<(Owner, String, String)>,
     pub(crate) unused: Option<Unused>,
 }
 
@@ -17,34 +19,63 @@ const ENDLESS_NESTING: usize = u8::MAX as usize + 1;
 
 impl World {
     /// Rebuilds a world, or says what makes that impossible.
-    pub(crate) fn restore(saved: Saved, limits: WorldLimits) -> Result<Self, String> {
-        let places: Vec<_> = saved.items.iter().map(|item| (item.serial, item.place)).collect();
+    pub(crate) fn restore(stored: Stored, limits: WorldLimits) -> Result<Self, String> {
+        let items: Vec<_> = stored.items.iter().map(|item| item.serial).collect();
+        let mobiles: Vec<_> = stored.mobiles.iter().map(|mobile| mobile.serial).collect();
         let mut world = Self {
-            characters: saved.mobiles.iter().map(|m| ((m.account, m.slot), m.serial)).collect(),
-            mobiles: saved.mobiles.into_iter().map(|mobile| (mobile.serial, mobile)).collect(),
-            items: saved.items.into_iter().map(|item| (item.serial, item)).collect(),
+            characters: stored.mobiles.iter().filter_map(|m| Some((m.seat()?, m.serial))).collect(),
+            mobiles: stored.mobiles.into_iter().map(|mobile| (mobile.serial, mobile)).collect(),
+            standing: Grid::default(),
+            items: stored.items.into_iter().map(|item| (item.serial, item)).collect(),
             ground: Grid::default(),
+            solids: Grid::default(),
+            heaps: Heaps::default(),
             boards: FxHashMap::default(),
-            dirty: DirtySet::default(),
-            serials: Serials::resume(saved.unused),
+            data: Data::default(),
+            changes: Vec::new(),
+            serials: Serials::resume(stored.unused),
             limits,
         };
-        for post in saved.posts {
+        for post in stored.posts {
             world.boards.entry(post.board).or_default().push(post);
         }
-        for (serial, place) in places {
-            let has_footing = match world.outwards(place).take(ENDLESS_NESTING).last() {
-                Some(Place::Ground { .. }) => true,
-                Some(Place::Worn { mobile, .. } | Place::Held { mobile }) => {
-                    world.mobile(mobile).is_some()
-                }
-                _ => false,
-            };
-            if !has_footing {
+        for (owner, key, text) in stored.data {
+            world.data.load(owner, key, text);
+        }
+        for serial in items {
+            let item = &world.items[&serial];
+            let (kind, place) = (item.kind.clone(), item.place);
+            if !world.has_footing(place) {
                 return Err(format!("item {serial} is in something that is nowhere"));
             }
-            world.attach(serial, place);
+            world.attach(serial, &kind, place);
         }
+        for serial in mobiles {
+            world.start_gauges(serial);
+            if world.mobiles[&serial].kind().is_some() {
+                world.appear(serial);
+            }
+        }
+        world.cover_excess();
+        world.survey_serials();
+        world.changes = Vec::new();
         Ok(world)
+    }
+
+    fn has_footing(&self, place: Place) -> bool {
+        match self.outwards(place).take(ENDLESS_NESTING).last() {
+            Some(Place::Ground { .. }) => true,
+            Some(Place::Worn { mobile, .. } | Place::Held { mobile }) => {
+                self.mobile(mobile).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// Before anything is removed, so that its serial rests like any other.
+    fn survey_serials(&mut self) {
+        let posts = || self.boards.values().flatten().map(|post| post.serial);
+        self.serials.items.survey(&|| self.items.keys().copied().chain(posts()));
+        self.serials.mobiles.survey(&|| self.mobiles.keys().copied());
     }
 }

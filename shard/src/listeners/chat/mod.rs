@@ -12,14 +12,15 @@ use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Secret, Text};
 use runewire_hub::Network;
 
-use crate::{Context, Order::Normal, Player, Rules};
+use crate::event::{Left, RankChanged};
+use crate::{Context, Order, Rules};
 
 /// ClassicUO joins this channel at every login.
 const GENERAL: &str = "General";
 const LONGEST_NAME: usize = 31;
 
 #[derive(Debug)]
-pub(crate) struct Conference {
+struct Conference {
     members: BTreeMap<ConnectionId, Member>,
     by_name: BTreeMap<Key, ConnectionId>,
     channels: BTreeMap<Key, Channel>,
@@ -125,36 +126,40 @@ struct Turn<'a> {
 }
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.on_intent::<JoinChat>(Normal, |player, join| {
-        let (character, is_staff) = (player.mobile().name.clone(), player.is_staff());
-        Turn::of(player).open(join.name, character, is_staff);
+    rules.on_intent::<JoinChat>(Order::Normal, |player, join| {
+        let (me, character, is_staff) =
+            (player.id(), player.mobile().name.clone(), player.is_staff());
+        Turn::take(player, me, |turn| turn.open(join.name, character, is_staff));
     });
-    rules.on_intent::<Chat>(Normal, |player, chat| {
-        let mut turn = Turn::of(player);
-        if turn.conference.members.contains_key(&turn.me)
-            && let Err(Denial(code, name)) = turn.act(chat)
-        {
-            turn.tell(code, &name);
-        }
-    });
-}
-
-impl Player<'_> {
-    pub(crate) fn leave_chat(&mut self) {
-        Turn::of(self).quit();
-    }
-}
-
-impl<'a> Turn<'a> {
-    fn of(player: &'a mut Player<'_>) -> Self {
+    rules.on_intent::<Chat>(Order::Normal, |player, chat| {
         let me = player.id();
-        let Context { shard, network } = &mut ***player;
-        Self {
-            most_channels: shard.config.world.chat_channels.into(),
-            conference: &mut shard.conference,
-            network,
-            me,
+        Turn::take(player, me, |turn| {
+            if turn.conference.members.contains_key(&me)
+                && let Err(Denial(code, name)) = turn.act(chat)
+            {
+                turn.tell(code, &name);
+            }
+        });
+    });
+    rules.on_event::<Left>(Order::First, |cx, left| {
+        Turn::take(cx, left.connection, |turn| turn.quit())
+    });
+    rules.on_event::<RankChanged>(Order::First, |cx, changed| {
+        let Some(player) = cx.player(changed.mobile) else { return };
+        let (me, is_staff) = (player.id(), player.is_staff());
+        if let Some(member) = cx.shared_mut::<Conference>().members.get_mut(&me) {
+            member.is_staff = is_staff;
+            member.is_moderator = is_staff && member.channel.is_some();
         }
+    });
+}
+
+impl Turn<'_> {
+    fn take(cx: &mut Context<'_>, me: ConnectionId, action: impl FnOnce(&mut Turn<'_>)) {
+        let most_channels = cx.config().world.chat_channels.into();
+        cx.with_shared(|cx, conference| {
+            action(&mut Turn { conference, network: cx.network(), me, most_channels })
+        });
     }
 
     fn act(&mut self, &Chat { language, action, .. }: &Chat<'_>) -> Handled {

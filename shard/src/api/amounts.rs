@@ -1,0 +1,121 @@
+//! Giving and taking so much of a kind, however it is piled.
+
+use runewire_core::wire::{Layer, Serial};
+
+use super::Context;
+use crate::kinds::Kind;
+use crate::world::{Item, Misfit, Place, World, check_amount, largest_pile};
+
+impl Context<'_> {
+    /// How many of a kind, named by its key, are in a container or a mobile's backpack, however
+    /// deep. Containers that hold something are not counted.
+    pub fn count_in(&self, holder: Serial, kind: &str) -> u64 {
+        takeable(self.world(), holder, kind).map(|item| u64::from(item.amount)).sum()
+    }
+
+    /// Takes so many of those that [`count_in`](Self::count_in) counts, or if there are too few, none.
+    pub fn take_from(&mut self, holder: Serial, kind: &str, amount: u32) -> Result<(), Misfit> {
+        if self.count_in(holder, kind) < amount.into() {
+            return Err(Misfit::NotEnough);
+        }
+        let mut piles: Vec<_> =
+            takeable(self.world(), holder, kind).map(|pile| (pile.amount, pile.serial)).collect();
+        // The smallest first, which frees the most room.
+        piles.sort_unstable();
+        let mut owed = amount;
+        for (size, pile) in piles {
+            match u16::try_from(owed).map_or(size, |owed| owed.min(size)) {
+                0 => break,
+                taken if taken == size => self.remove_item(pile),
+                taken => self.set_amount(pile, size - taken)?,
+            }
+            owed = owed.saturating_sub(size.into());
+        }
+        Ok(())
+    }
+
+    /// Makes so many of a kind in a container or a mobile's backpack, or if they would not fit,
+    /// none. The piles that are there fill first. A creature gets a backpack if it has none.
+    pub fn give_to(&mut self, holder: Serial, kind: &str, amount: u32) -> Result<(), Misfit> {
+        let kind = self.item_kind(kind).ok_or(Misfit::Missing)?;
+        let container = match container_of(self.world(), holder) {
+            Some(container) => container,
+            None => {
+                let back = Place::Worn { mobile: holder, layer: Layer::BACKPACK };
+                self.create_item("backpack", 1, back)?
+            }
+        };
+        let new_piles = self.piles_needed(container, &kind, amount);
+        if new_piles > 0 {
+            self.check_fit(None, self.world().spot_in(container))?;
+        }
+        if new_piles > self.world().room_in(container) {
+            return Err(Misfit::ContainerFull);
+        }
+        let joinable = joinable(self.world(), container, &kind);
+        let mut piles: Vec<_> = joinable.map(|pile| (pile.serial, pile.amount)).collect();
+        self.change(|world| {
+            // Taken first, since running out of them is all that can still go wrong.
+            let serials: Result<Vec<_>, _> =
+                (0..new_piles).map(|_| world.next_item_serial()).collect();
+            piles.extend(serials?.into_iter().map(|serial| (serial, 0)));
+            let mut owed = amount;
+            for (serial, size) in piles {
+                let added = owed.min(largest_pile(&kind).saturating_sub(size).into()) as u16;
+                owed -= u32::from(added);
+                let fill = |pile: &mut Item| pile.amount = size + added;
+                if size == 0 {
+                    let empty = Item::new(serial, kind.clone(), world.spot_in(container));
+                    world.add_item(serial, empty.edited(fill));
+                } else if added > 0 {
+                    world.edit_item(serial, fill)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// How much [room](World::room_in) giving so many of a kind to a container would use up.
+    pub fn piles_needed(&self, container: Serial, kind: &Kind, amount: u32) -> usize {
+        let largest = largest_pile(kind);
+        let spare = joinable(self.world(), container, kind)
+            .map(|pile| u32::from(largest.saturating_sub(pile.amount)));
+        spare.fold(amount, u32::saturating_sub).div_ceil(largest.into()) as usize
+    }
+
+    /// Puts one pile's worth in a backpack, joining a pile that can take it all.
+    pub(super) fn give_pile(
+        &mut self,
+        mobile: Serial,
+        kind: &str,
+        amount: u16,
+    ) -> Result<Serial, Misfit> {
+        let backpack = container_of(self.world(), mobile).ok_or(Misfit::Missing)?;
+        let found = self.item_kind(kind).ok_or(Misfit::Missing)?;
+        check_amount(&found, amount)?;
+        let has_room = |pile: &&Item| pile.amount <= Item::MAX_AMOUNT - amount;
+        let pile = joinable(self.world(), backpack, &found).find(has_room);
+        match pile.map(|pile| (pile.serial, pile.amount)) {
+            Some((pile, size)) => self.set_amount(pile, size + amount).map(|()| pile),
+            None => self.create_item(kind, amount, self.world().spot_in(backpack)),
+        }
+    }
+}
+
+fn container_of(world: &World, holder: Serial) -> Option<Serial> {
+    world.item(holder).or_else(|| world.worn(holder, Layer::BACKPACK)).map(|item| item.serial)
+}
+
+fn takeable<'a>(world: &'a World, holder: Serial, kind: &str) -> impl Iterator<Item = &'a Item> {
+    let key = kind.to_lowercase();
+    let inside = container_of(world, holder).into_iter().flat_map(|outer| world.all_within(outer));
+    inside.filter(move |item| item.kind.key == key && world.contents(item.serial).next().is_none())
+}
+
+fn joinable<'a>(
+    world: &'a World,
+    container: Serial,
+    kind: &'a Kind,
+) -> impl Iterator<Item = &'a Item> {
+    world.contents(container).filter(|pile| world.is_plain_pile(pile, kind))
+}

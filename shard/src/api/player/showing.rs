@@ -1,0 +1,103 @@
+//! Sending a player again, or in more detail, what it sees. What it does not see is not sent.
+
+use runewire_core::packet::ServerPacket;
+use runewire_core::packet::mobile::{MobileName, Paperdoll, PaperdollFlags};
+use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
+use runewire_core::packet::world::{RemoveEntity, ViewRange};
+use runewire_core::wire::Serial;
+
+use super::Player;
+use crate::api::context::fitted;
+use crate::view::{Eye, FURTHEST_VIEW, GREY, name_hue, short_name};
+
+/// The least that a client can be set to.
+const SHORTEST_VIEW: u8 = 5;
+
+impl Player<'_> {
+    /// Sends it where it is and everything in view, for a client that has lost track.
+    pub fn redraw(&mut self) {
+        let eye = self.eye();
+        self.presenter().send_position(eye);
+        self.presenter().show_surroundings(eye);
+    }
+
+    /// Shows it where an item really is, or takes the item off its screen.
+    pub fn redraw_item(&mut self, serial: Serial) {
+        let id = self.id();
+        match self.see_item(serial).cloned() {
+            Some(item) => self.presenter().draw_item(&[id], &item),
+            None if serial.is_item() => self.send(RemoveEntity { serial }),
+            None => {}
+        }
+    }
+
+    /// Sets how far it sees, from 5 to 24 tiles.
+    pub fn set_view_range(&mut self, tiles: u8) {
+        let eye = Eye { range: tiles.clamp(SHORTEST_VIEW, FURTHEST_VIEW), ..self.eye() };
+        self.send(ViewRange { range: eye.range });
+        self.presenter().change_eye(eye);
+    }
+
+    /// Fills its own status window, or the health bar of another.
+    pub fn show_status(&mut self, mobile: Serial) {
+        let (eye, is_seen) = (self.eye(), self.see_mobile(mobile).is_some());
+        let mut presenter = self.presenter();
+        if mobile == eye.serial {
+            presenter.send_own_status(eye);
+            presenter.send_stat_locks(eye);
+        } else if let Some(other) = presenter.world.mobile(mobile).filter(|_| is_seen) {
+            presenter.send_status_of(eye.id, other);
+        }
+    }
+
+    /// Fills its skill window.
+    pub fn show_skills(&mut self) {
+        let eye = self.eye();
+        self.presenter().send_skills(eye);
+    }
+
+    /// Sends the tooltip of a mobile or an item.
+    pub fn show_tooltip(&mut self, serial: Serial) {
+        let id = self.id();
+        if self.can_see(serial) {
+            self.presenter().send_tooltip(id, serial);
+        }
+    }
+
+    /// Tells its client what a mobile is called.
+    pub fn send_name(&mut self, serial: Serial) {
+        if let Some(name) = self.see_mobile(serial).map(|mobile| short_name(mobile).to_string()) {
+            self.send(MobileName { serial, name: name.as_str().into() });
+        }
+    }
+
+    /// Shows the name of a mobile or an item above it.
+    pub fn show_label(&mut self, serial: Serial) {
+        let (label, name, hue) = match (self.see_mobile(serial), self.see_item(serial)) {
+            (Some(mobile), _) => {
+                (mobile.name.clone(), short_name(mobile).to_string(), name_hue(mobile.notoriety))
+            }
+            (None, Some(item)) => (item.label(), String::new(), GREY),
+            (None, None) => return,
+        };
+        let (kind, name, text) = (SpeechKind::LABEL, name.as_str().into(), fitted(&label));
+        self.send(UnicodeMessage { serial, kind, hue, name, text, ..UnicodeMessage::default() });
+    }
+
+    /// Opens the paperdoll of a mobile.
+    pub fn show_paperdoll(&mut self, serial: Serial) {
+        let Some(mobile) = self.see_mobile(serial) else { return };
+        let flags = PaperdollFlags::NONE
+            .with(PaperdollFlags::WAR_MODE, mobile.is_at_war)
+            .with(PaperdollFlags::CAN_LIFT, serial == self.serial);
+        let title = short_name(mobile).to_string();
+        self.send(Paperdoll { serial, title: title.as_str().into(), flags });
+    }
+
+    /// Sends a packet to the other players who see it.
+    pub fn send_to_bystanders<'p>(&mut self, packet: impl Into<ServerPacket<'p>>) {
+        let others = self.sight().seeing(self.mobile()).filter(|eye| eye.serial != self.serial);
+        let others: Vec<_> = others.map(|eye| eye.id).collect();
+        self.network.broadcast(others, packet);
+    }
+}

@@ -1,0 +1,92 @@
+//! Opening and closing a container for one player.
+
+use runewire_core::packet::container::{ContainerContents, ContainerItem, OpenContainer};
+use runewire_core::packet::gump::GumpArt;
+use runewire_core::packet::world::RemoveEntity;
+use runewire_core::wire::{Layer, Serial};
+
+use super::sight::Opened;
+use super::{Access, Eye, Presenter, packets};
+use crate::world::{Item, Place};
+
+impl Presenter<'_> {
+    /// Keeps a player told of what goes in and out, and lends it the container if it must.
+    pub(crate) fn watch(&mut self, eye: Eye, container: &Item, access: Access) {
+        let is_lent = !self.view.sight.sees_in_place(self.world, eye, container);
+        if is_lent {
+            self.lend(eye, container);
+        }
+        let opened = Opened { container: container.serial, access, is_lent };
+        if let Some(oldest) = self.view.sight.open(eye.serial, opened) {
+            self.close(eye, oldest);
+        }
+    }
+
+    pub(crate) fn open_window(&mut self, eye: Eye, container: Serial, gump: GumpArt) {
+        // In this order, as opening empties the client's copy.
+        self.network.send(eye.id, OpenContainer { serial: container, gump, ..Default::default() });
+        self.list_contents(eye, container);
+    }
+
+    /// Taking a container off the client is what closes its window, in every client.
+    pub(crate) fn close(&mut self, eye: Eye, container: Serial) {
+        let Some(closed) = self.view.sight.close(eye.serial, container) else { return };
+        let item = self.world.item(container);
+        let in_place = item.filter(|item| self.view.sight.sees_in_place(self.world, eye, item));
+        if closed.is_lent || in_place.is_some() {
+            self.network.send(eye.id, RemoveEntity { serial: container });
+        }
+        in_place.into_iter().for_each(|item| self.draw_item(&[eye.id], item));
+    }
+
+    pub(super) fn close_for_all(&mut self, container: Serial) {
+        for player in self.view.sight.openers(container).to_vec() {
+            self.view.sight.eye(player).into_iter().for_each(|eye| self.close(eye, container));
+        }
+    }
+
+    /// Showing a mobile anew makes the client drop all else that it had on that mobile.
+    pub(super) fn lend_again(&mut self, eye: Eye) {
+        let lent = self.view.sight.all_opened(eye.serial).iter().filter(|opened| opened.is_lent);
+        let lent: Vec<_> = lent.filter_map(|opened| self.world.item(opened.container)).collect();
+        for container in lent {
+            self.lend(eye, container);
+            self.list_contents(eye, container.serial);
+        }
+    }
+
+    /// A client opens only a container that it knows, and keeps one only on a mobile in its view.
+    fn lend(&mut self, eye: Eye, container: &Item) {
+        let is_in_view = |mobile: &Serial| {
+            let mobile = self.world.mobile(*mobile);
+            mobile.is_some_and(|mobile| self.view.sight.sees_mobile(self.world, eye, mobile))
+        };
+        let wearer = container.place.parent().filter(is_in_view);
+        match container.place {
+            Place::Worn { layer, .. } if wearer.is_some() && layer <= Layer::BANK => {
+                self.draw_item(&[eye.id], container)
+            }
+            _ => {
+                let Item { serial, graphic, hue, .. } = *container;
+                let container = wearer.unwrap_or(eye.serial);
+                let lent = ContainerItem {
+                    serial,
+                    graphic,
+                    hue,
+                    amount: 1,
+                    container,
+                    ..Default::default()
+                };
+                self.network.send(eye.id, lent);
+            }
+        }
+    }
+
+    fn list_contents(&mut self, eye: Eye, container: Serial) {
+        let world = self.world;
+        let shown = || world.contents(container).filter(|item| !item.kind.is_concealed);
+        let items: Vec<_> = shown().filter_map(packets::contained).collect();
+        self.network.send(eye.id, ContainerContents { items: items[..].into() });
+        shown().for_each(|item| self.announce_item(&[eye.id], item));
+    }
+}

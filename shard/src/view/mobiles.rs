@@ -1,0 +1,123 @@
+//! Mobiles that come, go or change.
+
+use runewire_core::Capability;
+use runewire_core::packet::combat::WarMode;
+use runewire_core::packet::mobile::{
+    Equipment, HealthBar, HealthBarKind, HealthBars, HealthBarsEnhanced, MobileIncoming, MobileName,
+};
+use runewire_core::packet::world::RemoveEntity;
+use runewire_core::service::ConnectionId;
+use runewire_core::wire::Serial;
+use smallvec::SmallVec;
+
+use super::sight::ids;
+use super::status::short_name;
+use super::{Eye, Presenter, packets};
+use crate::world::Mobile;
+
+impl Presenter<'_> {
+    pub(super) fn mobile_appeared(&mut self, serial: Serial) {
+        if let Some(mobile) = self.world.mobile(serial) {
+            self.introduce(&ids(self.bystanders(mobile)), mobile);
+        }
+    }
+
+    pub(super) fn mobile_gone(&mut self, mobile: &Mobile) {
+        self.network
+            .broadcast(ids(self.bystanders(mobile)), RemoveEntity { serial: mobile.serial });
+    }
+
+    pub(super) fn mobile_edited(&mut self, before: &Mobile) {
+        let serial = before.serial;
+        let Some(now) = self.world.mobile(serial).filter(|now| now.is_present()) else { return };
+        let (still, gained): (Vec<_>, Vec<_>) =
+            self.bystanders(now).partition(|eye| eye.notices(before));
+        let lost = ids(self.bystanders(before).filter(|eye| !eye.notices(now)));
+        self.network.broadcast(lost, RemoveEntity { serial });
+        self.introduce(&ids(gained), now);
+
+        let (others, own) = (ids(still), self.view.sight.eye(serial));
+        let all: Vec<_> = others.iter().copied().chain(own.map(|eye| eye.id)).collect();
+        if now.health_bar != before.health_bar {
+            self.colour_health_bar(&all, now);
+        }
+        let looks =
+            |m: &Mobile| (m.body, m.hue, m.notoriety, m.is_hidden, m.is_frozen, m.health_bar);
+        if looks(now) != looks(before) {
+            self.redraw(&all, now);
+        } else if now.is_at_war != before.is_at_war {
+            self.redraw(&others, now);
+        }
+        if now.name != before.name {
+            self.network
+                .broadcast(all.iter().copied(), MobileName { serial, name: short_name(now) });
+            self.announce_mobile(&all, now);
+        }
+        self.update_others_bars(&others, before, now);
+        if let Some(eye) = own {
+            self.player_edited(eye, before, now);
+        }
+    }
+
+    fn player_edited(&mut self, eye: Eye, before: &Mobile, now: &Mobile) {
+        // The official client takes its own looks from nothing else.
+        if (now.body, now.hue) != (before.body, before.hue) {
+            self.send_position(eye);
+        }
+        if now.is_at_war != before.is_at_war {
+            self.network.send(eye.id, WarMode { war_mode: now.is_at_war });
+        }
+        self.update_own_numbers(eye, before, now);
+    }
+
+    /// Those who see a mobile, without its own player.
+    pub(super) fn bystanders(&self, mobile: &Mobile) -> impl Iterator<Item = Eye> {
+        self.view.sight.seeing(mobile).filter(|eye| eye.serial != mobile.serial)
+    }
+
+    /// Shows a mobile, with what it wears, to clients that did not have it in view.
+    pub(super) fn introduce(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+        if to.is_empty() {
+            return;
+        }
+        let equipment: SmallVec<[_; 32]> = (self.world.equipment(mobile.serial))
+            .filter(|(_, item)| !item.kind.is_concealed)
+            .map(|(layer, item)| Equipment {
+                serial: item.serial,
+                graphic: item.graphic,
+                layer,
+                hue: item.hue,
+            })
+            .collect();
+        self.network.broadcast_with(to.iter().copied(), |caps| {
+            let mobile = packets::moving(mobile, caps);
+            Some(MobileIncoming { mobile, equipment: equipment[..].into() }.into())
+        });
+        self.colour_health_bar(to, mobile);
+        self.announce_mobile(to, mobile);
+    }
+
+    /// Shows where a mobile is and how it looks, to clients that have it in view.
+    #[inline]
+    pub(super) fn redraw(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+        let to = to.iter().copied();
+        self.network.broadcast_with(to, |caps| Some(packets::moving(mobile, caps).into()));
+    }
+
+    fn colour_health_bar(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+        let colours = mobile.health_bar;
+        let bars = [
+            HealthBar { kind: HealthBarKind::POISONED, level: colours.is_green.into() },
+            HealthBar { kind: HealthBarKind::INVULNERABLE, level: colours.is_yellow.into() },
+        ];
+        let (serial, bars) = (mobile.serial, bars[..].into());
+        self.network.broadcast_with(to.iter().copied(), |caps| {
+            match caps.has(Capability::ENHANCED) {
+                true => Some(HealthBarsEnhanced { serial, bars }.into()),
+                false => {
+                    caps.has(Capability::HEALTH_BARS).then_some(HealthBars { serial, bars }.into())
+                }
+            }
+        });
+    }
+}

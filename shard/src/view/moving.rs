@@ -1,0 +1,76 @@
+//! Steps and teleports, as the mobile's own player and everyone else sees them.
+
+use runewire_core::packet::world::{RemoveEntity, ServerChange};
+use runewire_core::wire::Serial;
+
+use super::sight::ids;
+use super::{Eye, Presenter};
+use crate::world::{Gait, Mobile, Position};
+
+impl Presenter<'_> {
+    #[inline]
+    pub(super) fn mobile_moved(&mut self, serial: Serial, from: Position, gait: Gait) {
+        let Some(mobile) = self.world.mobile(serial).filter(|mobile| mobile.is_present()) else {
+            return;
+        };
+        let own = self.view.sight.eye(serial);
+        if let Some(eye) = own {
+            self.view.sight.move_eye(eye, from, mobile.position);
+        }
+        match gait {
+            Gait::Teleport => self.teleported(mobile, own, from),
+            Gait::OwnStep | Gait::ForcedStep => self.stepped(mobile, own, from, gait),
+        }
+    }
+
+    /// It allocates nothing.
+    fn stepped(&mut self, mobile: &Mobile, own: Option<Eye>, from: Position, gait: Gait) {
+        let mut onlookers = std::mem::take(&mut self.view.onlookers);
+        self.view.sight.find_onlookers(mobile, from.at, &mut onlookers);
+        if !onlookers.still.is_empty() {
+            self.redraw(&onlookers.still, mobile);
+            onlookers.still.clear();
+        }
+        if !onlookers.lost.is_empty() {
+            self.network
+                .broadcast(onlookers.lost.drain(..), RemoveEntity { serial: mobile.serial });
+        }
+        self.introduce(&onlookers.gained, mobile);
+        onlookers.gained.clear();
+        self.view.onlookers = onlookers;
+
+        let Some(eye) = own else { return };
+        if gait == Gait::ForcedStep {
+            self.send_position(eye);
+        }
+        let (old, new) = (eye.field(from), eye.field(mobile.position));
+        for area in old.beyond(new).into_iter().flatten() {
+            self.forget_mobiles_in(eye, area, |_| true);
+        }
+        for area in new.beyond(old).into_iter().flatten() {
+            self.show_all_in(eye, area, |_| true);
+        }
+    }
+
+    fn teleported(&mut self, mobile: &Mobile, own: Option<Eye>, from: Position) {
+        let (serial, to) = (mobile.serial, mobile.position);
+        let left_behind =
+            self.view.sight.seeing_at(mobile, from).filter(|eye| eye.serial != serial);
+        self.network.broadcast(ids(left_behind), RemoveEntity { serial });
+        if let Some(eye) = own {
+            let (old, new) = (eye.field(from), eye.field(to));
+            self.forget_all_in(eye, old, |at| !new.contains(from.facet, at));
+            if to.facet != from.facet {
+                self.send_facet(eye);
+            }
+            self.send_position(eye);
+            if to.facet != from.facet {
+                self.network
+                    .send(eye.id, ServerChange { at: to.at, area: self.map_area(to.facet) });
+                self.send_light(eye);
+            }
+            self.show_surroundings(eye);
+        }
+        self.mobile_appeared(serial);
+    }
+}

@@ -1,0 +1,292 @@
+//! The one place that decides who sees what.
+//!
+//! - A mobile is seen from within view range, unless it is hidden. Staff see those too.
+//! - An item on the ground is seen from within view range, and a worn one with its wearer.
+//! - What is in a container is seen by its owner, and by those who opened it and still see it.
+//! - A concealed item is seen only by those to whom it is lent, or on the ground by staff.
+//! - A container that is *lent* to a player is seen by that player, wherever it is.
+
+use runewire_core::service::ConnectionId;
+use runewire_core::wire::{Facet, Point, Serial};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::area::Area;
+use crate::world::{Grid, Item, Mobile, Place, Position, World};
+
+/// The furthest that a player can ask to see.
+pub(crate) const FURTHEST_VIEW: u8 = 24;
+/// How far a player sees until it asks.
+const USUAL_VIEW: u8 = 18;
+/// More open containers and boards than this, and the oldest stops getting updates.
+const MOST_OPENED: usize = 64;
+
+/// What a player may do with a container that it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Access {
+    /// It can take and add things only if the container is its own or within its reach anyway.
+    Usual,
+    /// It can take, add and use things, wherever the container is, until that is closed.
+    Full,
+}
+
+/// A player in the grid, with all that a broadcast needs, so that it looks nothing up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Eye {
+    pub(crate) id: ConnectionId,
+    pub(crate) serial: Serial,
+    pub(crate) range: u8,
+    pub(crate) is_staff: bool,
+}
+
+impl PartialEq for Eye {
+    fn eq(&self, other: &Self) -> bool {
+        self.serial == other.serial
+    }
+}
+
+impl Eye {
+    pub(crate) fn new(id: ConnectionId, serial: Serial, is_staff: bool) -> Self {
+        Self { id, serial, range: USUAL_VIEW, is_staff }
+    }
+
+    /// What it has in view from a position.
+    #[inline]
+    pub(crate) fn field(self, from: Position) -> Area {
+        Area::around(from.facet, from.at, self.range.into())
+    }
+
+    /// Whether it sees a mobile that is in its field.
+    #[inline]
+    pub(super) fn notices(self, mobile: &Mobile) -> bool {
+        !mobile.is_hidden || self.is_staff || mobile.serial == self.serial
+    }
+
+    /// Whether it sees an item that lies in its field.
+    #[inline]
+    pub(super) fn notices_lying(self, item: &Item) -> bool {
+        !item.kind.is_concealed || self.is_staff
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Opened {
+    pub(super) container: Serial,
+    pub(super) access: Access,
+    pub(super) is_lent: bool,
+}
+
+#[derive(Debug)]
+struct Watcher {
+    eye: Eye,
+    opened: Vec<Opened>,
+}
+
+/// Who sees a step, other than the mobile that takes it.
+#[derive(Debug, Default)]
+pub(super) struct Onlookers {
+    pub(super) still: Vec<ConnectionId>,
+    pub(super) gained: Vec<ConnectionId>,
+    pub(super) lost: Vec<ConnectionId>,
+}
+
+/// Every player, and what it has open.
+#[derive(Debug, Default)]
+pub(crate) struct Sight {
+    watchers: FxHashMap<Serial, Watcher>,
+    grid: Grid<Eye>,
+    /// The players who have each container open.
+    openers: FxHashMap<Serial, SmallVec<[Serial; 2]>>,
+    /// The longest range that anyone has had, which is how far a search must look.
+    furthest: u8,
+}
+
+impl Sight {
+    /// A character's eye, while it is being played.
+    #[inline]
+    pub(crate) fn eye(&self, player: Serial) -> Option<Eye> {
+        self.watchers.get(&player).map(|watcher| watcher.eye)
+    }
+
+    pub(crate) fn eyes(&self) -> impl ExactSizeIterator<Item = Eye> {
+        self.watchers.values().map(|watcher| watcher.eye)
+    }
+
+    /// Adds a player, or replaces its eye.
+    pub(crate) fn set_eye(&mut self, eye: Eye, Position { facet, at, .. }: Position) {
+        self.watchers.entry(eye.serial).or_insert(Watcher { eye, opened: Vec::new() }).eye = eye;
+        self.grid.remove(facet, at, eye);
+        self.grid.insert(facet, at, eye);
+        self.furthest = self.furthest.max(eye.range);
+    }
+
+    pub(crate) fn remove_eye(&mut self, player: Serial, Position { facet, at, .. }: Position) {
+        let Some(Watcher { eye, opened }) = self.watchers.remove(&player) else { return };
+        self.grid.remove(facet, at, eye);
+        opened.iter().for_each(|opened| self.unlist(player, opened.container));
+    }
+
+    #[inline]
+    pub(super) fn move_eye(&mut self, eye: Eye, from: Position, to: Position) {
+        self.grid.shift((from.facet, from.at), (to.facet, to.at), eye);
+    }
+
+    /// The players within `range` of a spot, however far they see.
+    pub(crate) fn near(&self, facet: Facet, at: Point, range: u8) -> impl Iterator<Item = Eye> {
+        self.grid.within(Area::around(facet, at, range.into())).map(|(_, eye)| eye)
+    }
+
+    /// The players who have a spot in view.
+    pub(crate) fn watching(&self, facet: Facet, at: Point) -> impl Iterator<Item = Eye> {
+        (self.grid.within(Area::around(facet, at, self.furthest.into())))
+            .filter(move |(from, eye)| from.distance(at) <= eye.range.into())
+            .map(|(_, eye)| eye)
+    }
+
+    /// The players who see a mobile, its own included.
+    pub(crate) fn seeing(&self, mobile: &Mobile) -> impl Iterator<Item = Eye> {
+        self.seeing_at(mobile, mobile.position)
+    }
+
+    /// The players who would see a mobile if it stood there.
+    pub(super) fn seeing_at(&self, mobile: &Mobile, there: Position) -> impl Iterator<Item = Eye> {
+        self.watching(there.facet, there.at).filter(|eye| eye.notices(mobile))
+    }
+
+    /// Sorts those who saw a mobile before a step from `from`, or see it now.
+    #[inline]
+    pub(super) fn find_onlookers(&self, mobile: &Mobile, from: Point, into: &mut Onlookers) {
+        let Position { facet, at: to, .. } = mobile.position;
+        let around = Area::around(facet, to, u16::from(self.furthest) + 1);
+        self.grid.within(around).for_each(|(at, eye)| {
+            if eye.serial == mobile.serial || !eye.notices(mobile) {
+                return;
+            }
+            match (at.distance(from) <= eye.range.into(), at.distance(to) <= eye.range.into()) {
+                (true, true) => into.still.push(eye.id),
+                (false, true) => into.gained.push(eye.id),
+                (true, false) => into.lost.push(eye.id),
+                (false, false) => {}
+            }
+        });
+    }
+
+    /// The players who are shown an item at `place`, other than by having it lent.
+    pub(super) fn audience(&self, world: &World, item: &Item, place: Place) -> Vec<Eye> {
+        match place {
+            Place::Ground { facet, at } if world.is_covered(item.serial, facet, at) => Vec::new(),
+            Place::Ground { facet, at } => {
+                self.watching(facet, at).filter(|eye| eye.notices_lying(item)).collect()
+            }
+            _ if item.kind.is_concealed => Vec::new(),
+            Place::Inside { container, .. } => self.looking_into(world, container),
+            Place::Worn { mobile, .. } => {
+                let wearer = world.mobile(mobile).filter(|wearer| wearer.is_present());
+                wearer.into_iter().flat_map(|wearer| self.seeing(wearer)).collect()
+            }
+            Place::Held { .. } => Vec::new(),
+        }
+    }
+
+    /// The players who are shown what is in a container.
+    pub(super) fn looking_into(&self, world: &World, container: Serial) -> Vec<Eye> {
+        let Some(container) = world.item(container) else { return Vec::new() };
+        let owner = world.owner(container.place);
+        let openers = self.openers(container.serial).iter().filter(|other| Some(**other) != owner);
+        let eyes = owner.iter().chain(openers).filter_map(|player| self.eye(*player));
+        eyes.filter(|eye| self.sees_into(world, *eye, container)).collect()
+    }
+
+    pub(crate) fn sees_spot(&self, world: &World, eye: Eye, facet: Facet, at: Point) -> bool {
+        eye.field(world.played(eye.serial).position).contains(facet, at)
+    }
+
+    pub(crate) fn sees_mobile(&self, world: &World, eye: Eye, mobile: &Mobile) -> bool {
+        let Position { facet, at, .. } = mobile.position;
+        let is_there = mobile.is_present() || mobile.serial == eye.serial;
+        is_there && eye.notices(mobile) && self.sees_spot(world, eye, facet, at)
+    }
+
+    pub(crate) fn sees_item(&self, world: &World, eye: Eye, item: &Item) -> bool {
+        self.is_lent(eye.serial, item.serial) || self.sees_in_place(world, eye, item)
+    }
+
+    pub(super) fn sees_in_place(&self, world: &World, eye: Eye, item: &Item) -> bool {
+        match item.place {
+            Place::Ground { facet, at } => {
+                eye.notices_lying(item)
+                    && self.sees_spot(world, eye, facet, at)
+                    && !world.is_covered(item.serial, facet, at)
+            }
+            _ if item.kind.is_concealed => false,
+            Place::Inside { container, .. } => {
+                world.item(container).is_some_and(|outer| self.sees_into(world, eye, outer))
+            }
+            Place::Worn { mobile, .. } => {
+                world.mobile(mobile).is_some_and(|wearer| self.sees_mobile(world, eye, wearer))
+            }
+            Place::Held { mobile } => mobile == eye.serial,
+        }
+    }
+
+    fn sees_into(&self, world: &World, eye: Eye, container: &Item) -> bool {
+        let is_own = world.owner(container.place) == Some(eye.serial);
+        (is_own || self.opened(eye.serial, container.serial).is_some())
+            && self.sees_item(world, eye, container)
+    }
+
+    /// What a player may do with a container, if it has that open.
+    pub(crate) fn access(&self, player: Serial, container: Serial) -> Option<Access> {
+        self.opened(player, container).map(|opened| opened.access)
+    }
+
+    pub(super) fn is_lent(&self, player: Serial, container: Serial) -> bool {
+        self.opened(player, container).is_some_and(|opened| opened.is_lent)
+    }
+
+    pub(super) fn all_opened(&self, player: Serial) -> &[Opened] {
+        self.watchers.get(&player).map_or(&[], |watcher| &watcher.opened)
+    }
+
+    pub(super) fn openers(&self, container: Serial) -> &[Serial] {
+        self.openers.get(&container).map_or(&[], SmallVec::as_slice)
+    }
+
+    /// Opening again takes no right away. It gives the container that must be closed to make room.
+    pub(super) fn open(&mut self, player: Serial, mut new: Opened) -> Option<Serial> {
+        if let Some(old) = self.close(player, new.container) {
+            (new.access, new.is_lent) = (new.access.max(old.access), new.is_lent || old.is_lent);
+        }
+        let all = &mut self.watchers.get_mut(&player)?.opened;
+        all.push(new);
+        self.openers.entry(new.container).or_default().push(player);
+        // A player who opens many bags must not thereby close a trade.
+        let older = all.get(..MOST_OPENED).filter(|_| all.len() > MOST_OPENED)?;
+        older.iter().min_by_key(|old| (old.is_lent, old.access)).map(|old| old.container)
+    }
+
+    pub(super) fn close(&mut self, player: Serial, container: Serial) -> Option<Opened> {
+        let all = &mut self.watchers.get_mut(&player)?.opened;
+        let closed = all.remove(all.iter().position(|opened| opened.container == container)?);
+        self.unlist(player, container);
+        Some(closed)
+    }
+
+    fn opened(&self, player: Serial, container: Serial) -> Option<&Opened> {
+        self.all_opened(player).iter().find(|opened| opened.container == container)
+    }
+
+    fn unlist(&mut self, player: Serial, container: Serial) {
+        let Some(openers) = self.openers.get_mut(&container) else { return };
+        openers.retain(|other| *other != player);
+        if openers.is_empty() {
+            self.openers.remove(&container);
+        }
+    }
+}
+
+/// The connections of some players.
+pub(super) fn ids(eyes: impl IntoIterator<Item = Eye>) -> Vec<ConnectionId> {
+    eyes.into_iter().map(|eye| eye.id).collect()
+}
