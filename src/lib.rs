@@ -26,7 +26,7 @@ mod account;
 mod backup;
 mod cli;
 #[cfg(feature = "tools")]
-mod client;
+mod dialling;
 #[cfg(feature = "tools")]
 mod doctor;
 #[cfg(feature = "tools")]
@@ -44,6 +44,7 @@ pub mod testing;
 
 use std::process::ExitCode;
 
+pub use runewire_client as client;
 pub use runewire_core as core;
 pub use runewire_hub as hub;
 pub use runewire_shard as shard;
@@ -72,24 +73,7 @@ pub fn main(rules: Rules) -> ExitCode {
 /// only to serve.
 ///
 /// ```no_run
-/// use runewire::shard::{Command, Rules};
-///
-/// #[derive(Default, serde::Serialize, serde::Deserialize)]
-/// #[serde(default)] // So that any key may be left out.
-/// struct Settings {
-///     news: String,
-/// }
-///
-/// fn main() -> std::process::ExitCode {
-///     runewire::main_with_table("herald", |Settings { news }| {
-///         let mut rules = Rules::standard();
-///         rules.on_command(Command::new("news", "Tells the news."), move |player, _| {
-///             player.tell(&news);
-///             Ok(())
-///         });
-///         rules
-///     })
-/// }
+#[doc = include_str!("../examples/own_settings.rs")]
 /// ```
 pub fn main_with_table<T>(table: &'static str, rules: impl FnOnce(T) -> Rules) -> ExitCode
 where

@@ -7,7 +7,7 @@ use runewire_core::ClientVersion;
 use runewire_core::packet::login::LoginRefusal;
 
 use super::walk::walk;
-use crate::client::{Fault, Identity, Pose, Stage, Symptom};
+use crate::dialling::{Fault, Identity, Pose, Stage, Symptom};
 
 /// One version for each layout of the packets that a login brings.
 const ERAS: [ClientVersion; 3] =

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::client::{Identity, Stage, Target, seconds};
+use crate::dialling::{Identity, Stage, Target, seconds};
 
 /// Walk a login to the character list, and name any fault and its fix
 ///

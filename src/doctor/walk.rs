@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use crate::client::{Caller, Fault, Identity, Milestone, Reach, Stage, Symptom};
+use crate::dialling::{Caller, Fault, Identity, Milestone, Reach, Stage, Symptom};
 
 #[derive(Debug)]
 pub(super) struct Step {

@@ -10,7 +10,7 @@ use runewire_core::packet::character::Popup;
 
 use super::Args;
 use super::game::Game;
-use crate::client::{Caller, Fault, Identity, Lobby, Milestone, Symptom, invent_name};
+use crate::dialling::{Caller, Fault, Identity, Lobby, Milestone, Symptom, invent_name};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const LONGEST_NAME: usize = 16;

@@ -16,7 +16,7 @@ use super::legs::Legs;
 use super::naming;
 use super::page::Page;
 use super::world::{Row, World};
-use crate::client::Outbox;
+use crate::dialling::Outbox;
 
 /// Servers want half a second between lifts and uses.
 const ACTION_DELAY: Duration = Duration::from_millis(600);

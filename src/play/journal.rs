@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use crate::client::printable;
+use crate::dialling::printable;
 
 const MOST_ENTRIES: usize = 200;
 const LONGEST_ENTRY: usize = 1000;

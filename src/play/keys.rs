@@ -8,7 +8,7 @@ use runewire_core::wire::{Direction, Graphic, Hue};
 
 use super::game::{Action, Focus, Game};
 use super::world::{Kind, Place};
-use crate::client::Outbox;
+use crate::dialling::Outbox;
 
 /// Servers drop longer speech, which they count in UTF-16 units.
 const LONGEST_SPEECH: usize = 128;

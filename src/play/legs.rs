@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use runewire_core::wire::Direction;
 
-use crate::client::Outbox;
+use crate::dialling::Outbox;
 
 const RUNNING_STEP: Duration = Duration::from_millis(200);
 /// A held key repeats faster than anyone runs, and what is remembered is run after its release.

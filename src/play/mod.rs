@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use crossterm::event::Event;
 
-use crate::client::{Caller, Target};
+use crate::dialling::{Caller, Target};
 use game::Game;
 use terminal::{Input, Terminal};
 

@@ -2,7 +2,7 @@
 
 use runewire_core::wire::{Cliloc, Graphic, Text};
 
-use crate::client::printable;
+use crate::dialling::printable;
 
 const LONGEST_NAME: usize = 60;
 

@@ -6,7 +6,7 @@ use runewire_core::packet::gump::{CompressedGump, Gump, GumpId, GumpReply};
 use runewire_core::wire::Serial;
 use runewire_inspect::layout_and_lines;
 
-use crate::client::printable;
+use crate::dialling::printable;
 
 const MOST_LINES: usize = 2000;
 

@@ -9,7 +9,7 @@ use super::journal::{Journal, Voice};
 use super::keys;
 use super::map::{Map, symbol};
 use super::page::Page;
-use crate::client::printable;
+use crate::dialling::printable;
 
 const LIST_WIDTH: u16 = 28;
 

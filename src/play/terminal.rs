@@ -28,7 +28,7 @@ impl Terminal {
     pub(super) fn take_over() -> anyhow::Result<Self> {
         let (keys, inputs) = mpsc::channel();
         let signals = keys.clone();
-        ctrlc::set_handler(move || drop(signals.send(Input::Terminated)))?;
+        crate::signals::on_stop(move || drop(signals.send(Input::Terminated)))?;
         let screen = ratatui::try_init().context("cannot set the terminal up")?;
         // On a thread, since reading a terminal that has hung up may never return.
         thread::spawn(move || {

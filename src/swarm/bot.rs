@@ -9,7 +9,7 @@ use runewire_core::wire::Hue;
 use super::gait::{Gait, Stance};
 use super::meter::Meter;
 use super::rota::Turn;
-use crate::client::{Link, Outbox};
+use crate::dialling::{Link, Outbox};
 
 const ROUNDS_PER_SPEECH: usize = 150;
 const ROUNDS_PER_PING: usize = 50;

@@ -18,7 +18,7 @@ use super::layout::{Layout, Scenario};
 use super::meter::{Meter, Tally};
 use super::rota::{Rota, Turn};
 use super::{Args, check_may_dial};
-use crate::client::{
+use crate::dialling::{
     Fault, Identity, Link, Milestone, READ_SIZE, Session, Stage, Symptom, invent_name,
 };
 

@@ -19,7 +19,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::client::{Identity, Reach, Target, seconds};
+use crate::dialling::{Identity, Reach, Target, seconds};
 use crowd::Crowd;
 use layout::Scenario;
 use report::Report;
@@ -96,7 +96,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "{} bots need {needed} open files and the limit is {allowed}: raise `ulimit -Hn`",
         args.bots
     );
-    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
+    crate::signals::on_stop(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
 
     let report = measure(&args, &mut Crowd::new(server, &args)?)?;
     match args.json {

@@ -1,5 +1,3 @@
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 use runewire_core::packet::ClientPacket;
 use runewire_core::packet::character::{City, Popup, PopupMessage};
 use runewire_core::packet::gump::Gump;
@@ -95,8 +93,12 @@ fn it_says_when_the_server_goes_away_and_why() {
     ada.sees("the server closed the connection").sees("Back at noon");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_restores_the_terminal() {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
     for signal in [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP] {
         let mut ada = Terminal::play(mock::serve(mock::Peer::answer), ADA);
         let pid = ada.sees("Iolo at").child.process_id().unwrap();

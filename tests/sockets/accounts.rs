@@ -2,11 +2,10 @@
 
 use std::fs;
 
-use nix::sys::signal::Signal;
 use runewire_core::packet::login::LoginRefusal;
 
 use crate::client::{Host, PASSWORD, Visitor};
-use crate::server::{Server, Setup};
+use crate::server::{Server, Setup, Signal};
 use crate::socket::wait_until;
 
 fn refusal(server: &Server, visitor: Visitor<'_>) -> LoginRefusal {
@@ -106,9 +105,9 @@ fn new_names_differ_by_more_than_case_and_an_old_pair_still_works() {
 fn a_password_too_long_to_type_in_classicuo_gets_a_warning() {
     let setup = Setup::new();
     for command in ["add", "passwd"] {
-        setup.run(&["account", command, "Ada"], &"é".repeat(17)).assert(true, &["warning", "16"]);
+        setup.run(&["account", command, "Ada"], "é".repeat(17)).assert(true, &["warning", "16"]);
     }
-    assert_eq!(setup.run(&["account", "passwd", "Ada"], &"é".repeat(16)).stderr, "");
+    assert_eq!(setup.run(&["account", "passwd", "Ada"], "é".repeat(16)).stderr, "");
 }
 
 #[test]

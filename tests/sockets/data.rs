@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use nix::sys::signal::Signal;
 use runewire_core::packet::board::{BoardCommand, BoardRequest, BoardView};
 use runewire_core::packet::book::{BookHeaderChange, BookPagesChange, Page};
 use runewire_core::packet::combat::WarModeRequest;
@@ -17,8 +16,8 @@ use runewire_core::packet::status::{Lock, Skill, Stat, StatusQuery, StatusReques
 use runewire_core::packet::target::{DyeReply, TargetReply};
 use runewire_core::wire::{Direction, Hue, Layer, Point, Serial, Text};
 
-use crate::client::{BAG, BOARD, BOOK, Client, DAGGER, GOLD, Host, TUB, Visitor};
-use crate::server::{Server, Setup};
+use crate::client::{BAG, BOARD, BOOK, Client, DAGGER, GOLD, Host, TUB};
+use crate::server::{Server, Setup, Signal};
 use crate::socket::wait_until;
 
 on_both_runtimes!(after_kill_9_in_mid_drag_gold_exists_once_and_serials_are_new);
@@ -239,6 +238,8 @@ fn a_second_server_is_refused_and_the_first_plays_on() {
 #[test]
 fn a_failed_save_is_loud_keeps_its_changes_and_is_retried() {
     use runewire_core::packet::creation::CreateCharacter;
+
+    use crate::client::Visitor;
 
     // With the signal ignored, a limit on file size fails writes as a full disk does.
     let mut server = Setup::new().after_shell("trap '' XFSZ;").start();

@@ -1,7 +1,5 @@
 //! The real binary on real sockets. What could depend on the runtime runs on both.
 
-#![cfg(unix)]
-
 #[macro_use]
 #[path = "../support/client.rs"]
 mod client;
@@ -29,9 +27,11 @@ macro_rules! on_both_runtimes {
 mod accounts;
 mod data;
 mod examples;
+mod metrics;
 mod operating;
 mod operator;
 mod play;
+mod process;
 mod replay;
 mod restoring;
 mod siege;

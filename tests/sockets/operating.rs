@@ -1,20 +1,17 @@
 use std::fs;
-use std::io::Read;
 
-use nix::sys::signal::Signal;
 use runewire_core::packet::character::DeleteCharacter;
 use runewire_core::packet::chat::{ChatAction, ChatText, OpenChat};
 use runewire_core::wire::Secret;
 
-use crate::client::{Host, PASSWORD, Visitor, Wire};
+use crate::client::{Host, PASSWORD, Visitor};
 use crate::command;
-use crate::server::{Server, Setup};
-use crate::socket::connect;
+use crate::server::{Setup, Signal};
 
 on_both_runtimes!(no_log_level_and_no_file_holds_a_password_or_a_key);
 
 fn no_log_level_and_no_file_holds_a_password_or_a_key(setup: Setup) {
-    let mut server = setup.after_shell("export RUST_LOG=trace;").args(&["--log-packets"]).start();
+    let mut server = setup.log_filter("trace").args(&["--log-packets"]).start();
     let password = Secret::new(PASSWORD.into());
     let mut keys = Vec::new();
     for is_encrypted in [false, true] {
@@ -99,31 +96,37 @@ fn an_operators_item_file_adds_and_replaces_kinds() {
 }
 
 #[test]
-fn metrics_count_what_happened_and_a_storm_of_refusals_is_logged_briefly() {
-    let mut server = Setup::new().args(&["--metrics", "127.0.0.1:0"]).start();
-    let mut ada = server.join("Ada");
-    (0..100).for_each(|_| ada.send_frame(&[0xAD, 0, 4, 0]));
-    ada.sync();
+fn files_and_names_work_as_powershell_and_macos_write_them() {
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let setup = Setup::new().config("");
+    let file = setup.folder().join("config.toml");
+    fs::write(&file, b"[shard]\nname = 'Caf\xE9'").unwrap();
+    assert!(setup.refusal().contains("save it as UTF-8"));
 
-    let page = scrape(&server);
-    for line in [
-        "runewire_accepted_connections_total 2",
-        "runewire_packets_total{from=\"server\",opcode=\"0x1B\"} 1",
-        "runewire_packet_bytes_total{from=\"client\",opcode=\"0xAD\"} 400",
-        "runewire_refusals_total{reason=\"malformed packet\"} 100",
-        "runewire_save_lag_seconds ",
-        "runewire_connections ",
-    ] {
-        assert!(page.contains(line), "no {line} in {page}");
-    }
-    server.stop(Signal::SIGTERM);
-    assert!((1..100).contains(&server.log().matches("malformed packet").count()));
+    let printed = command::run("config", "").stdout.replace("\"Runewire\"", "'Cafe\u{301}'");
+    fs::write(file, utf16(&printed.replace("auto_create = true", "auto_create = false"))).unwrap();
+    setup.run(&["account", "add", "Zoe\u{308}"], utf16(PASSWORD)).assert(true, &[]);
+    let server = setup.start();
+    let heard = Visitor::named("Zoë").knock(&server).until(0xA8);
+    assert_eq!(one!(heard, ServerList).servers.iter().next().unwrap().name, "Café");
 }
 
-fn scrape(server: &Server) -> String {
-    let address = server.greeting.split_once("http://").unwrap().1.split_once('/').unwrap().0;
-    let (mut socket, mut page) = (connect(address.parse().unwrap()), String::new());
-    socket.write(b"GET /metrics HTTP/1.1\r\nHost: test\r\n\r\n");
-    socket.read_to_string(&mut page).unwrap();
-    page
+#[cfg(unix)]
+#[test]
+fn a_game_of_ones_own_gets_the_subcommands_and_its_own_table() {
+    use std::process::Command;
+
+    let setup = Setup::new().example("own_settings");
+    let printed = command::Ran::of(Command::new(setup.program()).arg("config"), &[]).stdout;
+    assert!(printed.contains("[server]") && printed.ends_with("[herald]\nnews = \"\"\n"));
+
+    let setup = setup.config(&printed.replace("news = \"\"", "news = 'Rats!'"));
+    assert_eq!(setup.start().join("Ada").say(".news").messages(), ["Rats!"]);
+    let file = setup.folder().join("config.toml");
+    let list = || setup.run(&["account", "list", "--config", file.to_str().unwrap()], "");
+    list().assert(true, &["Ada"]);
+    fs::write(&file, "[herald]\nnows = ''").unwrap();
+    list().assert(false, &["config.toml", "line 2", "unknown key `nows`"]);
 }

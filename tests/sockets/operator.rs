@@ -1,13 +1,18 @@
 //! What an operator does beside a server: other commands, and looking at its files.
 
+use std::process::Command;
+
 use crate::client::PASSWORD;
-use crate::command::{Ran, command};
+use crate::command::Ran;
 use crate::server::Setup;
 
 impl Setup {
     /// Runs another command on the same data.
-    pub(crate) fn run(&self, arguments: &[&str], input: &str) -> Ran {
-        Ran::of(command("").args(arguments).arg("--data").arg(self.data()), input.as_bytes())
+    pub(crate) fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        Ran::of(
+            Command::new(self.program()).args(arguments).arg("--data").arg(self.data()),
+            input.as_ref(),
+        )
     }
 
     pub(crate) fn with_staff(self, name: &str) -> Self {

@@ -1,10 +1,9 @@
-use nix::sys::signal::Signal;
 use runewire_core::packet::login::LoginRefusal;
 use runewire_core::packet::world::ViewRangeRequest;
 use runewire_core::wire::Direction;
 
 use crate::client::{GOLD, Host, Visitor};
-use crate::server::Setup;
+use crate::server::{Setup, Signal};
 use crate::socket::wait_until;
 
 on_both_runtimes!(

@@ -4,8 +4,6 @@ use std::fs;
 use std::net::Shutdown;
 use std::path::Path;
 
-use nix::sys::signal::Signal;
-
 use runewire_core::ClientVersion;
 use runewire_core::packet::login::ServerRedirect;
 use runewire_core::stream::cipher::Md5Cipher;
@@ -13,7 +11,7 @@ use runewire_core::stream::{Encryption, Framer, MAX_FRAME, ServerStream, Upstrea
 use serde_json::Value;
 
 use crate::client::Wire;
-use crate::server::{Server, Setup};
+use crate::server::{Server, Setup, Signal};
 use crate::socket::connect;
 
 on_both_runtimes!(

@@ -3,10 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use nix::sys::signal::Signal;
-
 use crate::client::{Host, PASSWORD, Visitor};
-use crate::server::{Server, Setup};
+use crate::server::{Server, Setup, Signal};
 
 const CHARACTERS: &str = "SELECT count(*) FROM mobiles WHERE account IS NOT NULL";
 

@@ -2,6 +2,10 @@
 
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+#[cfg(windows)]
+#[path = "windows.rs"]
+mod windows;
+
 use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
@@ -10,12 +14,14 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 use std::{fs, thread};
 
-use nix::sys::signal::{self, Signal};
-use nix::unistd::Pid;
+#[cfg(unix)]
+pub(crate) use nix::sys::signal::Signal;
 use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
+#[cfg(windows)]
+pub(crate) use windows::Signal;
 
-use crate::command::BINARY;
+use crate::command::{BINARY, Ran, column};
 
 /// How long a test waits for something that should happen at once, before it fails.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
@@ -25,6 +31,8 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) struct Setup {
     folder: Arc<TempDir>,
     arguments: Vec<String>,
+    program: PathBuf,
+    log_filter: Option<&'static str>,
     shell_prelude: String,
 }
 
@@ -33,6 +41,8 @@ impl Setup {
         Self {
             folder: Arc::new(TempDir::new().unwrap()),
             arguments: Vec::new(),
+            program: BINARY.into(),
+            log_filter: None,
             shell_prelude: String::new(),
         }
     }
@@ -48,7 +58,29 @@ impl Setup {
         self.args(&["--config", file.to_str().unwrap()])
     }
 
-    /// Shell commands to run first, such as `ulimit -n 64;` or `export RUST_LOG=trace;`.
+    /// Runs this program in place of `runewire`.
+    pub(crate) fn run_by(self, program: PathBuf) -> Self {
+        Self { program, ..self }
+    }
+
+    /// Builds one of the examples, and runs it in place of `runewire`.
+    pub(crate) fn example(self, name: &str) -> Self {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--message-format=json", "--example", name]);
+        let built = Ran::of(&mut cargo, &[]).clean();
+        self.run_by(column(&built, "executable").last().unwrap().into())
+    }
+
+    pub(crate) fn program(&self) -> &Path {
+        &self.program
+    }
+
+    pub(crate) fn log_filter(self, filter: &'static str) -> Self {
+        Self { log_filter: Some(filter), ..self }
+    }
+
+    /// Shell commands to run first, such as `ulimit -n 64;`.
+    #[cfg(unix)]
     pub(crate) fn after_shell(self, commands: &str) -> Self {
         Self { shell_prelude: commands.into(), ..self }
     }
@@ -62,10 +94,15 @@ impl Setup {
     }
 
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new("sh");
-        command.args(["-c", &format!("{} exec \"$@\"", self.shell_prelude), "sh", BINARY, "serve"]);
-        command.args(["--listen", "127.0.0.1:0", "--data"]).arg(self.data()).args(&self.arguments);
-        command.env_remove("RUST_LOG").stdin(Stdio::null());
+        let mut command = Command::new(&self.program);
+        if !self.shell_prelude.is_empty() {
+            command = Command::new("sh");
+            let script = format!("{} exec \"$@\"", self.shell_prelude);
+            command.args(["-c", &script, "sh"]).arg(&self.program);
+        }
+        command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(self.data());
+        command.args(&self.arguments).stdin(Stdio::null());
+        command.env_remove("RUST_LOG").envs(self.log_filter.map(|filter| ("RUST_LOG", filter)));
         command
     }
 
@@ -93,7 +130,7 @@ impl Setup {
             address,
             greeting: greeting.join("\n"),
             setup: self.clone(),
-            child,
+            child: KillOnDrop(child),
             log,
             reader: Some(reader),
         }
@@ -105,7 +142,7 @@ pub(crate) struct Server {
     pub(crate) address: SocketAddr,
     pub(crate) greeting: String,
     pub(crate) setup: Setup,
-    child: Child,
+    child: KillOnDrop,
     log: Arc<(Mutex<String>, Condvar)>,
     reader: Option<thread::JoinHandle<()>>,
 }
@@ -117,7 +154,7 @@ impl Server {
     }
 
     pub(crate) fn pid(&self) -> u32 {
-        self.child.id()
+        self.child.0.id()
     }
 
     pub(crate) fn log(&self) -> String {
@@ -133,19 +170,40 @@ impl Server {
         assert!(log.contains(text), "no {text:?} in the log:\n{log}");
     }
 
+    pub(crate) fn metrics_address(&self) -> SocketAddr {
+        let url = self.greeting.split_once("http://").unwrap().1;
+        url.split_once('/').unwrap().0.parse().unwrap()
+    }
+
+    pub(crate) fn signal(&mut self, signal: Signal) {
+        self.child.signal(signal);
+    }
+
     /// Sends a signal and waits for the end of the process and of its log.
     pub(crate) fn stop(&mut self, signal: Signal) -> ExitStatus {
-        signal::kill(Pid::from_raw(self.pid().cast_signed()), signal).unwrap();
-        let status = self.child.wait().unwrap();
+        self.signal(signal);
+        let status = self.child.0.wait().unwrap();
         self.reader.take().into_iter().for_each(|reader| reader.join().unwrap());
         status
     }
 }
 
-impl Drop for Server {
+pub(crate) struct KillOnDrop(pub(crate) Child);
+
+impl KillOnDrop {
+    pub(crate) fn signal(&mut self, signal: Signal) {
+        #[cfg(unix)]
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.0.id().cast_signed()), signal)
+            .unwrap();
+        #[cfg(windows)]
+        windows::send(&mut self.0, signal);
+    }
+}
+
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         // It may have been stopped already.
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 

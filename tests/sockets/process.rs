@@ -1,0 +1,81 @@
+//! The server as a process: its signals, and who reads its log.
+
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::process::Stdio;
+
+use runewire_core::packet::login::Ping;
+use runewire_core::wire::Direction;
+
+use crate::client::Host;
+use crate::server::{KillOnDrop, Setup, Signal};
+use crate::socket::wait_until;
+
+on_both_runtimes!(a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal);
+
+fn a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal(setup: Setup) {
+    let (mut server, backup) = (setup.start(), Setup::new());
+    let mut ada = server.join("Ada");
+    ada.run(Direction::EAST, 3);
+    let at = ada.at();
+    wait_until(|| setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == i64::from(at.x));
+    setup.run(&["backup", backup.data().to_str().unwrap()], "").assert(true, &[]);
+    server.stop(Signal::SIGKILL);
+    assert_eq!(backup.start().rejoin("Ada").at(), at);
+
+    let mut server = setup.start();
+    let mut ada = server.rejoin("Ada");
+    assert_eq!(ada.at(), at);
+    ada.run(Direction::EAST, 1);
+    assert!(server.stop(Signal::SIGTERM).success() && server.log().contains("saved and stopped"));
+    assert_eq!(setup.start().rejoin("Ada").at(), ada.at());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_up_stops_the_server_unless_it_was_being_ignored() {
+    let mut server = Setup::new().after_shell("trap '' HUP;").start();
+    server.signal(Signal::SIGHUP);
+    assert_eq!(server.join("Ada").say("hail").messages(), ["hail"]);
+    assert!(server.stop(Signal::SIGTERM).success());
+
+    let mut server = Setup::new().start();
+    // These tests may themselves be running under `nohup`.
+    let survives = std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap();
+    if !survives.success() {
+        assert!(server.stop(Signal::SIGHUP).success());
+        assert!(server.log().contains("saved and stopped"));
+    }
+}
+
+#[test]
+fn a_log_reader_that_pauses_holds_nobody_up_and_is_told_what_it_lost() {
+    const FRAMES: usize = 400;
+
+    let limits = "[connections]\npackets_per_second = 1000000\npacket_burst = 1000000";
+    let setup = Setup::new().config(limits).args(&["--log-packets"]);
+    let child = setup.command().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = KillOnDrop(child);
+    let mut greeting = BufReader::new(child.0.stdout.take().unwrap()).lines();
+    let first = greeting.next().unwrap().unwrap();
+    let address: SocketAddr = first.split(' ').find_map(|word| word.parse().ok()).unwrap();
+
+    let mut ada = address.join("Ada");
+    // An unknown subcommand, 16 KiB long, which is logged in hex.
+    let frame = [&[0xBF, 0x40, 0x00, 0x77, 0x77][..], &[0xAB; 0x4000 - 5]].concat();
+    (0..FRAMES).for_each(|_| ada.send_frame(&frame));
+    assert_eq!(ada.say("hail").messages(), ["hail"]);
+
+    let mut log = BufReader::new(child.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let (mut kept, mut lost) = (0, 0);
+    for line in log.by_ref() {
+        kept += usize::from(line.len() > frame.len());
+        if let Some((count, _)) = line.split_once(" lines were lost") {
+            lost = count.trim_start_matches("WARN ").parse().unwrap();
+            break;
+        }
+    }
+    assert!(kept > 0 && kept < FRAMES && lost >= FRAMES - kept, "{kept} kept, {lost} lost");
+    ada.send(Ping { sequence: 0xEE });
+    assert!(log.any(|line| line.to_lowercase().contains("73ee")), "the log goes on");
+}
