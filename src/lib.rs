@@ -34,6 +34,8 @@ mod inspect;
 mod password;
 #[cfg(feature = "play")]
 mod play;
+#[cfg(feature = "tools")]
+mod printable;
 mod restore;
 mod serve;
 mod settings;

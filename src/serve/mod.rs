@@ -52,7 +52,7 @@ pub(crate) fn run(
     settings: Settings,
     rules: impl FnOnce() -> Rules,
 ) -> anyhow::Result<ExitCode> {
-    let (config, file) = (settings.for_shard(), settings.server);
+    let (mut config, file) = (settings.for_shard(), settings.server);
     let server = Server {
         runtime: args.runtime.unwrap_or(file.runtime),
         listen: args.listen.unwrap_or(file.listen),
@@ -61,9 +61,16 @@ pub(crate) fn run(
         metrics: args.metrics.or(file.metrics),
         ..file
     };
+    ensure!(
+        server.websocket || server.forwarding_proxies.is_empty(),
+        "forwarding_proxies needs websocket = true, as only a WebSocket has X-Forwarded-For"
+    );
     process::share_one_heap();
     let _log = log::start(server.log_packets)?;
     process::raise_file_limit();
+    if let (Runtime::Std, Some(capacity)) = (server.runtime, runewire_std::most_connections()) {
+        process::fit_to_threads(&mut config.connections, capacity);
+    }
 
     let auto_create = config.accounts.auto_create;
     let builder = Shard::builder(config).rules(rules());
@@ -88,7 +95,10 @@ pub(crate) fn run(
         true => serve(
             server.runtime,
             listener,
-            ProxyProtocol::new(WebSocket::new(hub), proxies),
+            ProxyProtocol::new(
+                WebSocket::new(hub).with_forwarding_proxies(server.forwarding_proxies),
+                proxies,
+            ),
             &greeting,
         )?,
         false => serve(server.runtime, listener, ProxyProtocol::new(hub, proxies), &greeting)?,

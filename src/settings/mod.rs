@@ -40,6 +40,7 @@ pub(crate) struct Server {
     pub(crate) log_packets: bool,
     pub(crate) websocket: bool,
     pub(crate) trusted_proxies: Vec<transport::AddressRange>,
+    pub(crate) forwarding_proxies: Vec<transport::AddressRange>,
     pub(crate) metrics: Option<SocketAddr>,
 }
 
@@ -53,6 +54,7 @@ impl Default for Server {
             log_packets: false,
             websocket: true,
             trusted_proxies: Vec::new(),
+            forwarding_proxies: Vec::new(),
             metrics: None,
         }
     }

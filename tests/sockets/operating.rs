@@ -7,6 +7,7 @@ use runewire_core::wire::Secret;
 use crate::client::{Host, PASSWORD, Visitor};
 use crate::command;
 use crate::server::{Setup, Signal};
+use crate::socket::connect;
 
 on_both_runtimes!(no_log_level_and_no_file_holds_a_password_or_a_key);
 
@@ -129,4 +130,26 @@ fn a_game_of_ones_own_gets_the_subcommands_and_its_own_table() {
     list().assert(true, &["Ada"]);
     fs::write(&file, "[herald]\nnows = ''").unwrap();
     list().assert(false, &["config.toml", "line 2", "unknown key `nows`"]);
+}
+
+#[test]
+fn a_forwarded_address_is_believed_only_from_a_listed_proxy() {
+    use tungstenite::client::ClientRequestBuilder;
+
+    for (listed, is_believed) in [("'127.0.0.0/8'", true), ("", false)] {
+        let mut server =
+            Setup::new().config(&format!("[server]\nforwarding_proxies = [{listed}]")).start();
+        let request =
+            ClientRequestBuilder::new(format!("ws://{}", server.address).parse().unwrap())
+                .with_header("X-Forwarded-For", "203.0.113.9");
+        let (mut socket, _) = tungstenite::client(request, connect(server.address)).unwrap();
+        // Junk, so that the peer's address is logged.
+        socket.send(vec![0x5C; 69].into()).unwrap();
+        while socket.read().is_ok() {}
+        server.stop(Signal::SIGTERM);
+        let expected = if is_believed { "203.0.113.9" } else { "127.0.0.1" };
+        assert!(server.log().contains(expected), "{}", server.log());
+    }
+    let pointless = "[server]\nwebsocket = false\nforwarding_proxies = ['127.0.0.1']";
+    assert!(Setup::new().config(pointless).refusal().contains("needs websocket = true"));
 }

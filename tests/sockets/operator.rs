@@ -22,7 +22,9 @@ impl Setup {
 
     /// What the server says when it refuses to start.
     pub(crate) fn refusal(&self) -> String {
-        Ran::of(&mut self.command(), &[]).complaint()
+        let Err((status, log)) = self.try_start() else { panic!("the server started") };
+        assert!(!status.success() && !log.contains("panicked"), "{log}");
+        log
     }
 
     /// One number from the world as it is on disk.

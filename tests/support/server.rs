@@ -107,6 +107,11 @@ impl Setup {
     }
 
     pub(crate) fn start(&self) -> Server {
+        self.try_start().unwrap_or_else(|(_, log)| panic!("the server did not start: {log}"))
+    }
+
+    /// The server, or else how it ended and what it logged.
+    pub(crate) fn try_start(&self) -> Result<Server, (ExitStatus, String)> {
         let mut child =
             self.command().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let log = Arc::new((Mutex::new(String::new()), Condvar::new()));
@@ -122,18 +127,18 @@ impl Setup {
         let Some(address) =
             greeting.first().and_then(|line| line.split(' ').find_map(|word| word.parse().ok()))
         else {
-            child.wait().unwrap();
+            let status = child.wait().unwrap();
             reader.join().unwrap();
-            panic!("the server did not start: {}", log.0.lock().unwrap());
+            return Err((status, log.0.lock().unwrap().clone()));
         };
-        Server {
+        Ok(Server {
             address,
             greeting: greeting.join("\n"),
             setup: self.clone(),
             child: KillOnDrop(child),
             log,
             reader: Some(reader),
-        }
+        })
     }
 }
 
