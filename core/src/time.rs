@@ -13,6 +13,11 @@ pub struct Instant {
 impl Instant {
     /// When the clock started.
     pub const START: Self = Self { micros: 0 };
+
+    /// The microseconds since [`START`](Self::START).
+    pub const fn as_micros(self) -> u64 {
+        self.micros
+    }
 }
 
 fn micros(duration: Duration) -> u64 {
@@ -55,12 +60,15 @@ impl Sub for Instant {
 }
 
 /// A duration in four bytes, rounded up to a millisecond. Past 49 days it is for ever.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Millis(u32);
 
 impl Millis {
-    pub(crate) fn get(self) -> Duration {
-        if self.0 == u32::MAX { Duration::MAX } else { Duration::from_millis(self.0.into()) }
+    /// The moment this long after `start`.
+    #[inline]
+    pub(crate) fn after(self, start: Instant) -> Instant {
+        let micros = if self.0 == u32::MAX { u64::MAX } else { u64::from(self.0) * 1000 };
+        Instant { micros: start.micros.saturating_add(micros) }
     }
 }
 

@@ -10,34 +10,48 @@ use runewire_core::Instant;
 /// A throttled client waits at least this long, so that its input is then handled in a batch.
 pub(crate) const SHORTEST_THROTTLE: Duration = Duration::from_millis(50);
 
+/// Rates are checked several times for each packet, and arithmetic on a `Duration` is slow.
+type Nanos = u64;
+
+#[inline]
+fn since_start(now: Instant) -> Nanos {
+    now.as_micros().saturating_mul(1000)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
-    cost: Duration,
-    credit: Duration,
+    cost: Nanos,
+    credit: Nanos,
 }
 
 impl Rate {
     pub(crate) fn new(count: NonZeroU32, per: Duration, burst: NonZeroU32) -> Self {
-        let cost = per / count.get();
-        Self { cost, credit: cost.saturating_mul(burst.get() - 1) }
+        let cost = (per / count.get()).as_nanos().try_into().unwrap_or(Nanos::MAX);
+        Self { cost, credit: cost.saturating_mul((burst.get() - 1).into()) }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Debt {
-    paid_at: Instant,
+    paid_at: Nanos,
 }
 
 impl Debt {
+    #[inline]
     pub(crate) fn spend(&mut self, now: Instant, rate: Rate, count: u32) {
-        self.paid_at = self.paid_at.max(now) + rate.cost.saturating_mul(count);
+        let cost = rate.cost.saturating_mul(count.into());
+        self.paid_at = self.paid_at.max(since_start(now)).saturating_add(cost);
     }
 
     /// When there will be credit again, if there is none now.
+    #[inline]
     pub(crate) fn blocked_until(self, now: Instant, rate: Rate) -> Option<Instant> {
-        Some(self.paid_at - rate.credit).filter(|until| now < *until)
+        let until = self.paid_at.saturating_sub(rate.credit);
+        (since_start(now) < until)
+            .then(|| Instant::START + Duration::from_micros(until.div_ceil(1000)))
     }
 
+    #[inline]
     pub(crate) fn try_spend(&mut self, now: Instant, rate: Rate) -> bool {
         let has_credit = self.blocked_until(now, rate).is_none();
         if has_credit {
@@ -64,7 +78,7 @@ impl Quota {
     /// Takes one from the address's share, if there is one left.
     pub fn take(&mut self, now: Instant, address: IpAddr) -> bool {
         if self.debts.len() >= self.prune_at {
-            self.debts.retain(|_, debt| debt.paid_at > now);
+            self.debts.retain(|_, debt| debt.paid_at > since_start(now));
             self.prune_at = 2 * self.debts.len() + 64;
         }
         self.debts.entry(address).or_default().try_spend(now, self.rate)
@@ -73,7 +87,7 @@ impl Quota {
     /// Returns one that was taken and not used.
     pub fn give_back(&mut self, address: IpAddr) {
         if let Some(debt) = self.debts.get_mut(&address) {
-            debt.paid_at = debt.paid_at - self.rate.cost;
+            debt.paid_at = debt.paid_at.saturating_sub(self.rate.cost);
         }
     }
 }

@@ -29,13 +29,14 @@ impl Timeouts {
 impl Connection {
     /// When the client will have kept the server waiting for too long, if it is the client's turn.
     pub fn deadline(&self) -> Option<Instant> {
-        self.patience().map(|(timeout, _)| self.waiting_since + timeout)
+        self.patience().map(|(timeout, _)| timeout.after(self.waiting_since))
     }
 
     /// Fails if the [`deadline`](Self::deadline) has come.
+    #[inline]
     pub fn check_deadline(&self, now: Instant) -> Result<(), Fatal> {
         match self.patience() {
-            Some((timeout, fatal)) if now >= self.waiting_since + timeout => {
+            Some((timeout, fatal)) if now >= timeout.after(self.waiting_since) => {
                 Err(self.diagnose(fatal))
             }
             _ => Ok(()),
@@ -48,16 +49,17 @@ impl Connection {
         self.waiting_since = now.min(self.waiting_since + pause);
     }
 
-    fn patience(&self) -> Option<(Duration, Fatal)> {
+    #[inline]
+    fn patience(&self) -> Option<(Millis, Fatal)> {
         let Timeouts { login, shard_list, lobby, world } = self.timeouts;
         Some(match self.phase {
             Phase::Opening | Phase::AwaitingVersion | Phase::Finished => {
-                (login.get(), Fatal::LoginTimeout)
+                (login, Fatal::LoginTimeout)
             }
-            Phase::Redirected => (login.get().min(Self::REDIRECT_TIMEOUT), Fatal::LoginTimeout),
-            Phase::ShardList => (shard_list.get(), Fatal::Idle),
-            Phase::CharacterList => (lobby.get(), Fatal::Idle),
-            Phase::World => (world.get(), Fatal::Idle),
+            Phase::Redirected => (login.min(Self::REDIRECT_TIMEOUT.into()), Fatal::LoginTimeout),
+            Phase::ShardList => (shard_list, Fatal::Idle),
+            Phase::CharacterList => (lobby, Fatal::Idle),
+            Phase::World => (world, Fatal::Idle),
             _ => return None,
         })
     }

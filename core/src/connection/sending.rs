@@ -1,13 +1,14 @@
 //! From a packet to wire bytes, in two halves, so that a broadcast does the costly one once.
 
+use super::Connection;
 use super::notice::Notice;
 use super::trade::TradeNotice;
-use crate::Capabilities;
 use crate::packet::{Packet, ServerPacket};
 use crate::stream::{MAX_FRAME, huffman};
 use crate::wire::Error;
+use crate::{Capabilities, Instant};
 
-/// A buffer this long can take any packet in [`Connection::send`](super::Connection::send).
+/// A buffer this long can take any packet in [`Connection::send`].
 pub const SEND_BUFFER: usize = MAX_FRAME + huffman::max_compressed_len(MAX_FRAME);
 
 /// Why a packet was not sent.
@@ -31,7 +32,7 @@ pub struct Layout {
 }
 
 /// A packet that is written and compressed, ready for
-/// [`Connection::forward`](super::Connection::forward).
+/// [`Connection::forward`].
 #[derive(Clone, Copy)]
 pub struct Encoded<'o> {
     plain: &'o [u8],
@@ -103,5 +104,44 @@ impl Layout {
         }
         let length = huffman::compress(plain, rest).map_err(|_| SendError::NoRoom)?;
         Ok(Encoded { plain, wire: &rest[..length], notice })
+    }
+}
+
+impl Connection {
+    /// Writes a packet into `out`, and gives the bytes for the socket. A failure changes no state.
+    pub fn send<'a, 'o>(
+        &mut self,
+        now: Instant,
+        packet: impl Into<ServerPacket<'a>>,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], SendError> {
+        let encoded = self.layout().encode(&packet.into(), out)?;
+        let start = if self.is_compressed { encoded.plain().len() } else { 0 };
+        let (wire, notice) = (start..start + encoded.wire().len(), encoded.notice);
+        self.sent(now, notice, &mut out[wire.clone()]);
+        Ok(&out[wire])
+    }
+
+    /// The first half of [`send`](Self::send): what to encode a packet with.
+    #[inline]
+    pub const fn layout(&self) -> Layout {
+        Layout { capabilities: self.capabilities(), is_compressed: self.is_compressed }
+    }
+
+    /// The second half of [`send`](Self::send): takes note of a packet that was encoded with this
+    /// connection's layout, and encrypts `copy`, the connection's own copy of its wire bytes.
+    #[inline]
+    pub fn forward(&mut self, now: Instant, packet: &Encoded<'_>, copy: &mut [u8]) {
+        self.sent(now, packet.notice, copy);
+    }
+
+    #[inline]
+    fn sent(&mut self, now: Instant, notice: Notice, wire: &mut [u8]) {
+        if let Some(cipher) = &mut self.cipher {
+            cipher.apply(wire);
+        }
+        if !matches!(notice, Notice::None) {
+            self.take_notice(now, notice);
+        }
     }
 }

@@ -4,13 +4,12 @@ use super::chat::ChatWindow;
 use super::deadlines::Timeouts;
 use super::items::Hand;
 use super::movement::Movement;
-use super::notice::Notice;
 use super::party::Party;
 use super::prompts::Prompts;
 use super::replies::Expected;
 use super::trade::Trades;
 use super::vendors::Shop;
-use super::{Config, Encoded, Event, Fatal, Layout, Phase, Received, Refusal, SendError};
+use super::{Config, Event, Fatal, Phase, Received, Refusal};
 use crate::packet::login::{LoginRefusal, LoginRejected};
 use crate::packet::movement::MoveRequest;
 use crate::packet::{ClientPacket, ErrorKind, Opcode, ServerPacket};
@@ -35,8 +34,8 @@ pub struct Connection {
     pub(super) version: ClientVersion,
     is_version_known: bool,
     pub(super) stream: ClientStream,
-    is_compressed: bool,
-    cipher: Option<Md5Cipher>,
+    pub(super) is_compressed: bool,
+    pub(super) cipher: Option<Md5Cipher>,
     /// When the wait that the deadline measures began.
     pub(super) waiting_since: Instant,
     pub(super) player: Serial,
@@ -159,33 +158,6 @@ impl Connection {
         Ok(Received::Frame { bytes, event })
     }
 
-    /// Writes a packet into `out`, and gives the bytes for the socket. A failure changes no state.
-    pub fn send<'a, 'o>(
-        &mut self,
-        now: Instant,
-        packet: impl Into<ServerPacket<'a>>,
-        out: &'o mut [u8],
-    ) -> Result<&'o [u8], SendError> {
-        let encoded = self.layout().encode(&packet.into(), out)?;
-        let start = if self.is_compressed { encoded.plain().len() } else { 0 };
-        let (wire, notice) = (start..start + encoded.wire().len(), encoded.notice);
-        self.sent(now, notice, &mut out[wire.clone()]);
-        Ok(&out[wire])
-    }
-
-    /// The first half of [`send`](Self::send): what to encode a packet with.
-    #[inline]
-    pub const fn layout(&self) -> Layout {
-        Layout { capabilities: self.capabilities(), is_compressed: self.is_compressed }
-    }
-
-    /// The second half of [`send`](Self::send): takes note of a packet that was encoded with this
-    /// connection's layout, and encrypts `copy`, the connection's own copy of its wire bytes.
-    #[inline]
-    pub fn forward(&mut self, now: Instant, packet: &Encoded<'_>, copy: &mut [u8]) {
-        self.sent(now, packet.notice, copy);
-    }
-
     /// What to send before closing. A client that is logging in does not notice a bare close.
     pub fn farewell(&self) -> Option<ServerPacket<'static>> {
         let is_logging_in = match self.phase {
@@ -241,15 +213,5 @@ impl Connection {
             Err(error) if error.kind() == ErrorKind::UnknownOpcode => Event::Untyped,
             Err(error) => Event::Refused(error.into()),
         })
-    }
-
-    #[inline]
-    fn sent(&mut self, now: Instant, notice: Notice, wire: &mut [u8]) {
-        if let Some(cipher) = &mut self.cipher {
-            cipher.apply(wire);
-        }
-        if !matches!(notice, Notice::None) {
-            self.take_notice(now, notice);
-        }
     }
 }

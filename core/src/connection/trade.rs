@@ -53,7 +53,7 @@ impl Trades {
             TradeNotice::Opened(container) => self.open.open(container),
             TradeNotice::Closed(container) => _ = self.open.close(&container),
             TradeNotice::Changed(container) if self.open.is_open(&container) => {
-                self.settled_at = now + self.delay.get();
+                self.settled_at = self.delay.after(now);
             }
             TradeNotice::Changed(_) => {}
         }

@@ -3,11 +3,11 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use runewire_core::connection::Event;
+use runewire_core::connection::{Encoded, Event};
 use runewire_core::intent::Intent;
 use runewire_core::service::ConnectionId;
 
-use super::{Network, Pause};
+use super::{Cause, Client, Network, Pause};
 use crate::Limits;
 use crate::rate::{Debt, Rate, SHORTEST_THROTTLE};
 
@@ -61,32 +61,61 @@ pub(super) struct Debts {
 /// The most bytes that the packet being handled has caused any one other client to be sent.
 ///
 /// It is not their sum, so that a crowd does not slow those who do ordinary things in it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Meter {
     packet: u32,
-    bytes: u32,
+    /// In broadcasts, which are taken to reach the same crowd.
+    to_many: u32,
+    /// The largest [`Share`].
+    to_one: u32,
 }
 
 impl Meter {
     #[inline]
     pub(crate) fn restart(&mut self) {
-        *self = Self { packet: self.packet.wrapping_add(1), bytes: 0 };
+        *self = Self { packet: self.packet.wrapping_add(1), to_many: 0, to_one: 0 };
     }
+}
 
-    pub(super) fn weigh(delivery: &[u8]) -> u32 {
-        delivery.len().max(SHORTEST_DELIVERY) as u32
-    }
+/// What a packet, by its [`Meter`]'s count, has caused this client alone to be sent.
+#[derive(Debug, Default)]
+pub(super) struct Share {
+    packet: u32,
+    bytes: u32,
+}
 
-    /// Counts a delivery to the client whose own meter is `recipient`.
+/// One send or broadcast, over all its layouts.
+#[derive(Default)]
+pub(super) struct Sent {
+    recipient: Option<ConnectionId>,
+    copies: u64,
+    longest: usize,
+}
+
+impl Sent {
     #[inline]
-    pub(super) fn count(&mut self, recipient: &mut Self, weight: u32) {
-        let earlier = if recipient.packet == self.packet { recipient.bytes } else { 0 };
-        *recipient = Self { packet: self.packet, bytes: earlier.wrapping_add(weight) };
-        self.bytes = self.bytes.max(recipient.bytes);
+    pub(super) fn add(&mut self, recipient: ConnectionId, encoded: &Encoded<'_>, copies: u64) {
+        self.recipient = Some(recipient);
+        self.copies += copies;
+        self.longest = self.longest.max(encoded.wire().len());
     }
 }
 
 impl Network {
+    #[inline]
+    pub(super) fn measure(&mut self, sent: Sent) {
+        let (meter, bytes) = (&mut self.meter, sent.longest.max(SHORTEST_DELIVERY) as u32);
+        if sent.copies > 1 {
+            meter.to_many = meter.to_many.saturating_add(bytes);
+        } else if let Some(id) = sent.recipient.filter(|id| self.cause != Cause::Client(*id))
+            && let Some(Client { share, .. }) = self.clients.get_mut(id)
+        {
+            let earlier = if share.packet == meter.packet { share.bytes } else { 0 };
+            *share = Share { packet: meter.packet, bytes: earlier.saturating_add(bytes) };
+            meter.to_one = meter.to_one.max(share.bytes);
+        }
+    }
+
     /// Charges a client as if it had sent this many more packets, for costly work that it asked
     /// for. The bytes that it causes to be sent are charged already.
     pub fn charge(&mut self, id: ConnectionId, packets: u32) {
@@ -96,6 +125,7 @@ impl Network {
     }
 
     /// Stops reading for a while from a client that drips, so that its bytes come in a batch.
+    #[inline]
     pub(crate) fn charge_for_read(&mut self, id: ConnectionId) {
         let Some(client) = self.clients.open_mut(id) else { return };
         if !client.debts.reads.try_spend(self.now, self.rates.reads) {
@@ -106,6 +136,7 @@ impl Network {
         }
     }
 
+    #[inline]
     pub(crate) fn charge_for_packet(
         &mut self,
         id: ConnectionId,
@@ -129,13 +160,15 @@ impl Network {
             Event::Packet { intent: Some(Intent::Step(step)), .. } if !step.is_turn => FREE_BYTES,
             _ => 0,
         };
-        if self.meter.bytes > free {
-            let charged = (self.meter.bytes - free).min(MOST_BYTES_CHARGED);
+        let shown = self.meter.to_many.saturating_add(self.meter.to_one);
+        if shown > free {
+            let charged = (shown - free).min(MOST_BYTES_CHARGED);
             client.debts.bystander_bytes.spend(now, rates.bystander_bytes, charged);
         }
     }
 
     /// Pauses a client that is over a rate, and says whether it did.
+    #[inline]
     pub(crate) fn throttle(&mut self, id: ConnectionId) -> bool {
         let (now, rates) = (self.now, &self.rates);
         let Some(client) = self.clients.get_mut(id) else { return false };

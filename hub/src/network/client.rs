@@ -7,7 +7,7 @@ use runewire_core::Instant;
 use runewire_core::connection::Connection;
 use runewire_core::service::{ConnectionId, Peer};
 
-use super::charging::{Debts, Meter};
+use super::charging::{Debts, Share};
 
 /// An emptied buffer larger than this is freed, so that one burst does not cost for good.
 const KEPT_CAPACITY: usize = 4096;
@@ -23,13 +23,12 @@ pub(crate) struct Client {
     pub(crate) inbox: BytesMut,
     pub(crate) pause: Pause,
     pub(super) debts: Debts,
-    /// What the packet being handled has caused this client to be sent.
-    pub(super) meter: Meter,
+    pub(super) share: Share,
     pub(crate) outbox: BytesMut,
     pub(crate) flush: Flush,
     /// How much of the outbox must leave before it has been told of a change to its trade.
     pub(super) trade_backlog: Option<usize>,
-    /// Until when a timer's packet would follow an earlier write closely, and so should gather.
+    /// Until when a timer's packet would follow the last one closely, and so should gather.
     pub(crate) busy_until: Instant,
     /// When a sweep first found bytes waiting, if none have been taken since.
     pub(crate) stalled_since: Option<Instant>,
@@ -78,7 +77,7 @@ impl Client {
             inbox: BytesMut::new(),
             pause: Pause::No,
             debts: Debts::default(),
-            meter: Meter::default(),
+            share: Share::default(),
             outbox: BytesMut::new(),
             flush: Flush::Idle,
             trade_backlog: None,
@@ -88,12 +87,12 @@ impl Client {
     }
 
     /// Notes that the last packet in the outbox tells of a change that another made to its trade.
-    #[cold]
     pub(super) fn hold_trade(&mut self) {
         self.trade_backlog = Some(self.outbox.len());
         self.connection.set_trade_change_unsent(true);
     }
 
+    #[inline]
     pub(crate) fn take_input(&mut self, bytes: &[u8]) {
         // What is in the inbox already may have come before the change left.
         if self.trade_backlog.take_if(|bytes| *bytes == 0 && self.inbox.is_empty()).is_some() {
@@ -116,6 +115,7 @@ impl Client {
 }
 
 /// Drops `count` bytes from the front of a buffer.
+#[inline]
 pub(crate) fn consume(buffer: &mut BytesMut, count: usize) {
     buffer.advance(count);
     if buffer.is_empty() && buffer.try_reclaim(KEPT_CAPACITY + 1) {

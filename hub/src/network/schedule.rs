@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::time::Duration;
 
 use runewire_core::Instant;
+use runewire_core::connection::Phase;
 use runewire_core::service::{ConnectionId, Output};
 
 use super::{Client, Flush, Pause, Table};
@@ -18,8 +19,8 @@ const TICK: Duration = Duration::from_millis(3);
 
 fn end_of_gathering(now: Instant) -> Instant {
     let latest = now + GATHER;
-    let past_tick = (latest - Instant::START).as_micros() % TICK.as_micros();
-    latest - Duration::from_micros(past_tick as u64)
+    let past_tick = latest.as_micros() % TICK.as_micros() as u64;
+    latest - Duration::from_micros(past_tick)
 }
 
 #[derive(Debug, Default)]
@@ -45,19 +46,22 @@ impl Schedule {
         if client.flush == Flush::Idle {
             let due = end_of_gathering(now);
             client.flush = Flush::GatheringUntil(due);
-            client.busy_until = due + GATHER;
             self.gathering.push_back((due, client.id));
         }
     }
 
-    /// A lone timer is on time, and those that follow it closely share a write.
+    /// A lone timer is on time, and those that follow it closely share a write. A login never waits.
     #[inline]
     pub(crate) fn flush_for_timer(&mut self, now: Instant, client: &mut Client) {
+        if client.connection.phase() != Phase::World {
+            return self.flush_now(client);
+        }
         if now < client.busy_until {
-            return self.flush_soon(now, client);
+            self.flush_soon(now, client);
+        } else {
+            self.flush_now(client);
         }
         client.busy_until = now + GATHER;
-        self.flush_now(client);
     }
 
     pub(crate) fn announce(&mut self, output: Output) {

@@ -4,11 +4,12 @@ use std::iter;
 
 use bytes::BytesMut;
 use runewire_core::Capabilities;
-use runewire_core::connection::{Encoded, Layout, Phase, SEND_BUFFER};
+use runewire_core::connection::{Encoded, Layout, SEND_BUFFER, SendError};
 use runewire_core::packet::{ServerPacket, Side};
 use runewire_core::service::{ConnectionId, Transmit};
 
-use super::{Cause, Flush, Life, Meter, Network, Pause};
+use super::charging::Sent;
+use super::{Cause, Client, Flush, Life, Network, Pause};
 use crate::log;
 
 /// An outbox this full is worth a write of its own.
@@ -63,7 +64,7 @@ impl Network {
     ///
     /// A packet is never skipped: if it cannot be written or has no room, the connection ends.
     pub fn send<'a>(&mut self, id: ConnectionId, packet: impl Into<ServerPacket<'a>>) {
-        self.broadcast([id], packet);
+        self.send_packet(id, &packet.into());
     }
 
     /// Sends a packet to many connections, writing and compressing it once for each layout.
@@ -86,20 +87,44 @@ impl Network {
         // A listener's panic in an earlier broadcast may have lost the buffer.
         scratch.buffer.resize(SEND_BUFFER, 0);
         let Scratch { buffer, postponed, retried } = &mut scratch;
-        self.send_first_layout(to.into_iter(), &packet_for, buffer, postponed);
+        let mut sent = Sent::default();
+        self.send_first_layout(to.into_iter(), &packet_for, buffer, postponed, &mut sent);
         while !postponed.is_empty() {
             std::mem::swap(postponed, retried);
-            self.send_first_layout(retried.drain(..), &packet_for, buffer, postponed);
+            self.send_first_layout(retried.drain(..), &packet_for, buffer, postponed, &mut sent);
         }
         self.scratch = scratch;
+        self.measure(sent);
     }
 
     /// Sends one whole packet that has no type, such as one with a private opcode.
     pub fn send_frame(&mut self, id: ConnectionId, frame: &[u8]) {
+        self.send_one(id, |layout, buffer| layout.encode_frame(frame, buffer));
+    }
+
+    fn send_packet(&mut self, id: ConnectionId, packet: &ServerPacket<'_>) {
+        self.send_one(id, |layout, buffer| layout.encode(packet, buffer));
+    }
+
+    fn send_one(
+        &mut self,
+        id: ConnectionId,
+        encode: impl FnOnce(Layout, &mut [u8]) -> Result<Encoded<'_>, SendError>,
+    ) {
         let Some(layout) = self.layout(id) else { return };
         let mut buffer = std::mem::take(&mut self.scratch.buffer);
-        match layout.encode_frame(frame, &mut buffer) {
-            Ok(encoded) => self.deliver(iter::once(id), layout, &encoded, &mut Vec::new()),
+        // It is lost after a panic, and lent out during a broadcast.
+        buffer.resize(SEND_BUFFER, 0);
+        match encode(layout, &mut buffer) {
+            Ok(encoded) => {
+                let mut sent = Sent::default();
+                sent.add(
+                    id,
+                    &encoded,
+                    self.deliver(iter::once(id), layout, &encoded, &mut Vec::new()),
+                );
+                self.measure(sent);
+            }
             Err(error) => self.give_up(id, &error),
         }
         self.scratch.buffer = buffer;
@@ -121,13 +146,16 @@ impl Network {
         packet_for: &dyn Fn(Capabilities) -> Option<ServerPacket<'a>>,
         buffer: &mut [u8],
         postponed: &mut Vec<ConnectionId>,
+        sent: &mut Sent,
     ) {
         let Some((first, layout)) = to.find_map(|id| Some((id, self.layout(id)?))) else { return };
         let encoded =
             packet_for(layout.capabilities()).map(|packet| layout.encode(&packet, buffer));
         let to = iter::once(first).chain(to);
         match encoded {
-            Some(Ok(encoded)) => self.deliver(to, layout, &encoded, postponed),
+            Some(Ok(encoded)) => {
+                sent.add(first, &encoded, self.deliver(to, layout, &encoded, postponed))
+            }
             unsendable => to.for_each(|id| match (self.layout(id), &unsendable) {
                 (Some(other), _) if other != layout => postponed.push(id),
                 (Some(_), Some(Err(error))) => self.give_up(id, error),
@@ -142,55 +170,49 @@ impl Network {
     }
 
     /// The hottest loop of a server: a crowd of a thousand runs it five million times a second.
+    /// It says how many got the packet.
     fn deliver(
         &mut self,
         to: impl Iterator<Item = ConnectionId>,
         layout: Layout,
         encoded: &Encoded<'_>,
         postponed: &mut Vec<ConnectionId>,
-    ) {
+    ) -> u64 {
         let (wire, limit) = (Padded::new(encoded.wire()), self.limits.outbox_bytes.get() as usize);
-        let (now, cause, is_logged, mut copies) = (self.now, self.cause, log::wants_packets(), 0);
-        let (mut meter, weight) = (self.meter, Meter::weigh(wire.bytes));
-        to.for_each(|id| {
-            let Some(client) = self.clients.open_mut(id) else {
-                return;
-            };
-            if client.connection.layout() != layout {
-                return postponed.push(id);
-            }
-            let start = client.outbox.len();
-            if start + wire.bytes.len() > limit {
-                return self.abort(id, "outbox full");
-            }
-            let is_reply = cause == Cause::Client(id);
-            let is_urgent =
-                is_reply || cause == Cause::Outside || client.connection.phase() != Phase::World;
-            wire.append_to(&mut client.outbox);
-            client.connection.forward(now, encoded, &mut client.outbox[start..]);
-            if !is_reply {
-                meter.count(&mut client.meter, weight);
-                if encoded.changes_trade() {
-                    client.hold_trade();
+        let (now, cause, mut copies) = (self.now, self.cause, 0);
+        let is_unusual = log::wants_packets() || encoded.changes_trade();
+        to.for_each(
+            #[inline(always)]
+            |id| {
+                let Some(client) = self.clients.open_mut(id) else {
+                    return;
+                };
+                if client.connection.layout() != layout {
+                    return postponed.push(id);
                 }
-            }
-            if client.pause == Pause::ForAnswer {
-                self.schedule.resume_at(now, client);
-            }
-            if is_urgent || start >= ENOUGH_TO_WRITE {
-                self.schedule.flush_now(client);
-            } else if cause == Cause::Game {
-                self.schedule.flush_for_timer(now, client);
-            } else {
-                self.schedule.flush_soon(now, client);
-            }
-            if is_logged {
-                log::packet(id, Side::Server, encoded.plain());
-            }
-            copies += 1;
-        });
-        self.meter = meter;
+                let start = client.outbox.len();
+                if start + wire.bytes.len() > limit {
+                    return self.abort(id, "outbox full");
+                }
+                wire.append_to(&mut client.outbox);
+                client.connection.forward(now, encoded, &mut client.outbox[start..]);
+                if client.pause == Pause::ForAnswer {
+                    self.schedule.resume_at(now, client);
+                }
+                match cause {
+                    _ if start >= ENOUGH_TO_WRITE => self.schedule.flush_now(client),
+                    Cause::Client(actor) if actor != id => self.schedule.flush_soon(now, client),
+                    Cause::Game => self.schedule.flush_for_timer(now, client),
+                    _ => self.schedule.flush_now(client),
+                }
+                if is_unusual {
+                    note_unusual(client, encoded, cause);
+                }
+                copies += 1;
+            },
+        );
         self.metrics.count_packets(Side::Server, encoded.plain(), copies);
+        copies
     }
 
     #[cold]
@@ -211,5 +233,15 @@ impl Network {
         }
         client.flush = Flush::Idle;
         Transmit::Idle
+    }
+}
+
+#[cold]
+fn note_unusual(client: &mut Client, encoded: &Encoded<'_>, cause: Cause) {
+    if encoded.changes_trade() && cause != Cause::Client(client.id) {
+        client.hold_trade();
+    }
+    if log::wants_packets() {
+        log::packet(client.id, Side::Server, encoded.plain());
     }
 }
