@@ -46,7 +46,7 @@ mod worker;
 #[cfg(test)]
 mod simulation;
 
-pub use accounts::{Account, AccountBook};
+pub use accounts::{Account, AccountBook, WhichAccount};
 pub use api::{
     Client, Command, Context, Handle, MenuOffer, Misuse, Motion, NotRun, OutOfReach, Outcome,
     Player, Random, Rules, Shard, Timer,

@@ -12,6 +12,7 @@ use runewire_core::wire::Secret;
 use super::book::{check_field, check_name, hash_failed};
 use super::{
     Account, AccountBook, AccountId, Accounts, Credentials, Hasher, Revision, Ticket, Verdict,
+    WhichAccount,
 };
 use crate::error::Error;
 
@@ -121,6 +122,17 @@ impl Accounts for LocalAccounts {
 
     fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error> {
         lock(&self.book).look_up(ids)
+    }
+
+    fn find(&self, which: &WhichAccount) -> Result<Option<Account>, Error> {
+        Ok(match which {
+            WhichAccount::Id(id) => self.look_up(&[*id])?.pop(),
+            WhichAccount::Name(name) => lock(&self.book).find(name)?.map(|(account, _)| account),
+        })
+    }
+
+    fn set_banned(&self, account: &Account, is_banned: bool) -> Result<(), Error> {
+        lock(&self.book).set_banned(&account.name, is_banned)
     }
 }
 

@@ -32,6 +32,28 @@ pub struct Account {
     pub(crate) password_mark: PasswordMark,
 }
 
+/// An account's id or its name. Calls that take one accept an [`AccountId`] or a `&str`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WhichAccount {
+    /// The account with this id.
+    Id(AccountId),
+    /// The account with this name, in any letter case.
+    Name(String),
+}
+
+impl From<AccountId> for WhichAccount {
+    fn from(id: AccountId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<&str> for WhichAccount {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
 /// Changes whenever an account's password is set, and tells nothing of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PasswordMark([u8; 8]);
@@ -94,4 +116,10 @@ pub(crate) trait Accounts: Send + Sync {
 
     /// These accounts as they are now.
     fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error>;
+
+    /// One account, if there is such a one.
+    fn find(&self, which: &WhichAccount) -> Result<Option<Account>, Error>;
+
+    /// Bans an account or lifts its ban.
+    fn set_banned(&self, account: &Account, is_banned: bool) -> Result<(), Error>;
 }

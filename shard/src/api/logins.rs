@@ -25,6 +25,8 @@ pub(crate) struct LoginChecks {
     /// Apart from hashing, so that a redirect never waits behind other people's passwords.
     pub(crate) tickets: Background<Arc<dyn Accounts>>,
     queued_hashes: u32,
+    /// How many of a game's questions about accounts are waiting.
+    pub(super) questions: usize,
     attempts: Quota,
     new_accounts: Quota,
     /// `None` while a review is under way.
@@ -50,6 +52,7 @@ impl LoginChecks {
             )?,
             tickets: Background::start("tickets", accounts, threading, mailbox)?,
             queued_hashes: 0,
+            questions: 0,
             attempts: Quota::new(config.logins_per_minute, Duration::from_secs(60)),
             new_accounts: Quota::new(config.new_accounts_per_hour, Duration::from_secs(3600)),
             next_review: Some(Instant::START),
@@ -90,7 +93,7 @@ fn finish_review(cx: &mut Context<'_>, outcome: Result<Revision, Error>) {
     }
 }
 
-fn update_sessions(cx: &mut Context<'_>, accounts: &[Account]) {
+pub(super) fn update_sessions(cx: &mut Context<'_>, accounts: &[Account]) {
     let by_id: FxHashMap<_, _> = accounts.iter().map(|account| (account.id, account)).collect();
     let changed = cx.shard.sessions.iter().filter_map(|(id, session)| {
         let held = session.account.as_ref()?;

@@ -1,6 +1,7 @@
 //! All that a listener may do: [`Rules`] to register it, and [`Context`], [`Client`] and [`Player`]
 //! to act through. Nothing here knows of any one flow.
 
+mod accounts;
 mod amounts;
 mod areas;
 mod calls;

@@ -10,7 +10,7 @@ use super::Context;
 use crate::worker::{Mailbox, Threading, Worker};
 
 /// How many jobs may be under way, and how many actions from handles may wait.
-const MOST_WAITING: usize = 1024;
+pub(super) const MOST_WAITING: usize = 1024;
 
 /// What to do on the packet thread.
 pub(crate) type Completion = Box<dyn FnOnce(&mut Context<'_>) + Send>;
@@ -107,7 +107,7 @@ impl Context<'_> {
             Box::new(move |cx| {
                 cx.shard.threads.jobs -= 1;
                 match result {
-                    Ok(result) if cx.shard.threads.actions.is_some() => done(cx, result),
+                    Ok(result) if cx.takes_results() => done(cx, result),
                     Ok(_) => {}
                     Err(_) => tracing::error!("a job panicked"),
                 }
@@ -130,6 +130,11 @@ impl Context<'_> {
     #[inline]
     pub(crate) fn next_completion(&mut self, waker: &Waker) -> Option<Completion> {
         self.shard.threads.handle.mailbox.take(waker)
+    }
+
+    /// False once nothing may change the world any more.
+    pub(super) fn takes_results(&self) -> bool {
+        self.shard.threads.actions.is_some()
     }
 
     pub(super) fn refuse_other_threads(&mut self) {
