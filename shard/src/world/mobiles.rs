@@ -76,6 +76,7 @@ impl World {
     pub(crate) fn add_mobile(&mut self, mobile: Mobile) {
         let serial = mobile.serial;
         self.characters.extend(mobile.seat().map(|seat| (seat, serial)));
+        self.names.add(&mobile);
         self.mobiles.insert(serial, mobile);
         self.start_gauges(serial);
         self.changes.push(Change::MobileMade(serial));
@@ -103,6 +104,7 @@ impl World {
         if let Some(seat) = mobile.seat() {
             self.characters.remove(&seat);
         }
+        self.names.remove(&mobile);
         self.standing.remove(mobile.position.facet, mobile.position.at, serial);
         self.remove_contents(&mobile.carried);
         self.remove_data_of(serial);
@@ -136,6 +138,10 @@ impl World {
         let stats = self.effective_stats(&after);
         after.gauges_for(stats).into_iter().for_each(|(gauge, max)| gauge.follow(max));
         if after != *before {
+            if after.name != before.name {
+                self.names.remove(&self.mobiles[&serial]);
+                self.names.add(&after);
+            }
             let before = self.mobiles.insert(serial, after).map(Box::new);
             self.changes.extend(before.map(|before| Change::MobileEdited { before }));
         }

@@ -15,6 +15,7 @@ mod items;
 mod misfit;
 mod mobile;
 mod mobiles;
+mod names;
 mod placement;
 mod posts;
 mod restore;
@@ -35,6 +36,7 @@ pub(crate) use items::{check_amount, largest_pile};
 pub use misfit::Misfit;
 pub(crate) use mobile::Identity;
 pub use mobile::{HealthBar, Mobile, Position};
+use names::Names;
 pub(crate) use posts::Post;
 pub(crate) use restore::Stored;
 use runewire_core::wire::Serial;
@@ -51,6 +53,7 @@ use crate::ids::AccountId;
 pub struct World {
     mobiles: FxHashMap<Serial, Mobile>,
     characters: BTreeMap<(AccountId, u8), Serial>,
+    names: Names,
     /// The mobiles that are on the map.
     standing: Grid<Serial>,
     items: FxHashMap<Serial, Item>,
@@ -62,5 +65,6 @@ pub struct World {
     data: Data,
     changes: Vec<Change>,
     limits: WorldLimits,
+    is_new: bool,
     pub(crate) serials: Serials,
 }

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::{Data, Grid, Heaps, Item, Mobile, Owner, Place, Post, Serials, Unused, World};
+use super::{Data, Grid, Heaps, Item, Mobile, Names, Owner, Place, Post, Serials, Unused, World};
 use crate::config::WorldLimits;
 
 /// What the store holds: mobiles and items in the order of their serials, and posts of their numbers.
@@ -18,11 +18,18 @@ pub(crate) struct Stored {
 const ENDLESS_NESTING: usize = u8::MAX as usize + 1;
 
 impl World {
+    /// Whether it had never been saved when this shard started.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
     /// Rebuilds a world, or says what makes that impossible.
     pub(crate) fn restore(stored: Stored, limits: WorldLimits) -> Result<Self, String> {
         let items: Vec<_> = stored.items.iter().map(|item| item.serial).collect();
         let mobiles: Vec<_> = stored.mobiles.iter().map(|mobile| mobile.serial).collect();
         let mut world = Self {
+            is_new: stored.unused.is_none() && items.is_empty() && mobiles.is_empty(),
+            names: Names::of(&stored.mobiles),
             characters: stored.mobiles.iter().filter_map(|m| Some((m.seat()?, m.serial))).collect(),
             mobiles: stored.mobiles.into_iter().map(|mobile| (mobile.serial, mobile)).collect(),
             standing: Grid::default(),
