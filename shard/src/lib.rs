@@ -48,7 +48,7 @@ mod simulation;
 
 pub use accounts::{Account, AccountBook, WhichAccount};
 pub use api::{
-    Client, Command, Context, Handle, MenuOffer, Misuse, Motion, NotRun, OutOfReach, Outcome,
+    Client, Command, Context, Handle, MenuOffer, Misuse, Motion, Muted, NotRun, OutOfReach, Outcome,
     Player, Random, Rules, Shard, Timer,
 };
 pub use area::Area;

@@ -11,6 +11,7 @@ mod dragging;
 mod dye;
 mod login;
 mod movement;
+mod mutes;
 mod spawns;
 mod speech;
 mod staff;
@@ -43,6 +44,7 @@ type Register = fn(&mut Rules);
 const FLOWS: &[(Option<Flow>, Register)] = &[
     (None, login::register),
     (None, movement::register),
+    (None, mutes::register),
     (None, speech::register),
     (None, commands::register),
     (None, dragging::register),

@@ -102,11 +102,14 @@ impl<'a> Player<'a> {
         self.change_character(|mobile| mobile.health_bar = colours);
     }
 
-    /// Says aloud what it asked to, and raises [`Spoke`].
+    /// Says aloud what it asked to, and raises [`Spoke`]. If it is muted, it is only told so.
     pub fn speak(&mut self, &Speak { kind, hue, font, language, keywords, text, .. }: &Speak<'_>) {
         /// Clients have no more fonts than this.
         const LAST_FONT: Font = Font(9);
 
+        if let Err(muted) = self.check_not_muted() {
+            return self.tell(&muted.to_string());
+        }
         let (mobile, text) = (self.serial, one_line(text).trim().to_owned());
         let font = if font <= LAST_FONT { font } else { Font::NORMAL };
         let words = UnicodeMessage { kind, hue, font, language, ..UnicodeMessage::default() };
