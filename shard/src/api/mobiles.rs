@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use runewire_core::packet::ServerPacket;
-use runewire_core::packet::combat::Damage;
+use runewire_core::packet::combat::{Damage, DeathAnimation};
 use runewire_core::packet::effect::Animation;
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::wire::{Direction, Facet, Hue, Point, Serial};
@@ -115,6 +115,15 @@ impl Context<'_> {
     /// Shows a number above a mobile. It takes no hit points.
     pub fn show_damage(&mut self, mobile: Serial, amount: u16) {
         self.send_to_those_who_see(mobile, Damage { serial: mobile, amount });
+    }
+
+    /// Shows a creature falling dead, and [removes](Self::remove_mobile) it. It leaves no corpse.
+    pub fn slay(&mut self, creature: Serial) -> bool {
+        if self.world().mobile(creature).is_some_and(|mobile| mobile.kind().is_some()) {
+            let death = DeathAnimation { serial: creature, corpse: Serial::NONE, running: false };
+            self.send_to_those_who_see(creature, death);
+        }
+        self.remove_mobile(creature)
     }
 
     /// Sends a packet to every player that sees a mobile, its own included.

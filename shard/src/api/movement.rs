@@ -25,6 +25,18 @@ impl Context<'_> {
         first.is_some_and(|direction| self.step_mobile(mobile, direction))
     }
 
+    /// Has a mobile take a step towards another, or face it once they are side by side. It is true
+    /// if it stepped. One that is offline or on another facet is not followed.
+    pub fn follow(&mut self, mobile: Serial, other: Serial) -> bool {
+        let Some((_, _, there)) = self.spots_of(mobile, other) else { return false };
+        if self.are_adjacent(mobile, other) {
+            self.face(mobile, there);
+            return false;
+        }
+        // Its own tile, since the nearest one beside it may be on the wrong side of a wall.
+        self.step_towards(mobile, Goal::at(there))
+    }
+
     /// Has a mobile face that way.
     pub fn turn_mobile(&mut self, mobile: Serial, direction: Direction) {
         let from = self.world().mobile(mobile).map(|mobile| mobile.position);
@@ -76,6 +88,24 @@ impl Context<'_> {
         self.terrain().in_sight(self.world().scene(facet), from, to)
     }
 
+    /// How many tiles apart two mobiles are, if both are on the map and on one facet.
+    pub fn distance(&self, one: Serial, other: Serial) -> Option<u16> {
+        self.spots_of(one, other).map(|(_, one, other)| one.distance(other))
+    }
+
+    /// Whether two mobiles could touch: on tiles that meet, on one storey, with no wall between.
+    pub fn are_adjacent(&self, one: Serial, other: Serial) -> bool {
+        self.spots_of(one, other).is_some_and(|(facet, one, other)| {
+            Goal::at(other).within(1).is_met_at(one) && self.in_sight(facet, one, other)
+        })
+    }
+
+    fn spots_of(&self, one: Serial, other: Serial) -> Option<(Facet, Point, Point)> {
+        let present = |mobile| self.world().mobile(mobile).filter(|it| it.is_present());
+        let (one, other) = (present(one)?.position, present(other)?.position);
+        (one.facet == other.facet).then_some((one.facet, one.at, other.at))
+    }
+
     /// Where a mobile can stand on the tile of `near`, at the height closest to it.
     pub fn footing(&self, facet: Facet, near: Point) -> Result<Point, Misfit> {
         self.check_on_map(facet, near)?;
@@ -102,8 +132,9 @@ impl Context<'_> {
         Some(Position { facet, at, direction: without_stray_bits(direction) })
     }
 
+    /// Where a step from a spot would end, unless the way is barred.
     #[inline]
-    fn step_from(&self, facet: Facet, from: Point, direction: Direction) -> Option<Point> {
+    pub fn step_from(&self, facet: Facet, from: Point, direction: Direction) -> Option<Point> {
         let world = self.world();
         let to = self.terrain().step(world.scene(facet), from, direction)?;
         // As in the client, a diagonal step cuts no corner.

@@ -1,6 +1,7 @@
 //! Sending a player again, or in more detail, what it sees. What it does not see is not sent.
 
 use runewire_core::packet::ServerPacket;
+use runewire_core::packet::combat::Combatant;
 use runewire_core::packet::mobile::{MobileName, Paperdoll, PaperdollFlags};
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
 use runewire_core::packet::world::{RemoveEntity, ViewRange};
@@ -48,6 +49,11 @@ impl Player<'_> {
         } else if let Some(other) = presenter.world.mobile(mobile).filter(|_| is_seen) {
             presenter.send_status_of(eye.id, other);
         }
+    }
+
+    /// Has its client mark a mobile as the one that it is fighting, or with `None` mark nobody.
+    pub fn show_opponent(&mut self, mobile: impl Into<Option<Serial>>) {
+        self.send(Combatant { serial: mobile.into().unwrap_or(Serial::NONE) });
     }
 
     /// Fills its skill window.
