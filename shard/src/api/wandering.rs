@@ -39,7 +39,9 @@ impl Context<'_> {
             self.remove_saved::<Wanders>(creature);
             return;
         };
-        self.set_saved(creature, Wanders(area));
+        if self.wandering(creature) != Some(area) {
+            self.set_saved(creature, Wanders(area));
+        }
         self.shard.wandering.has_wanderers = true;
         self.wake_wanderers();
     }

@@ -57,13 +57,17 @@ pub(super) fn register(rules: &mut Rules) {
         }
         cx.set_shared(spawns);
         let names: Vec<_> = cx.spawn_points().map(|(name, _)| name.to_owned()).collect();
-        names.iter().for_each(|name| restock(cx, name));
+        // A spawn file may have changed since its creatures were saved.
+        names.iter().for_each(|name| follow_point(cx, name));
     });
-    rules.on_event::<SpawnPointChanged>(Order::First, |cx, changed| {
-        remove_strays(cx, &changed.name);
-        restock(cx, &changed.name);
-    });
+    rules
+        .on_event::<SpawnPointChanged>(Order::First, |cx, changed| follow_point(cx, &changed.name));
     rules.on_event::<MobileRemoved>(Order::First, |cx, gone| replace_later(cx, gone.mobile.serial));
+}
+
+fn follow_point(cx: &mut Context<'_>, name: &str) {
+    remove_strays(cx, name);
+    restock(cx, name);
 }
 
 /// Removes the creatures that a point would no longer have.
