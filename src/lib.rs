@@ -14,8 +14,9 @@
 //! }
 //! ```
 //!
-//! The other crates are re-exported, so this is the only one of them to depend on. A server can do
-//! without both of its features, which are on by default:
+//! The other crates are re-exported, so this is the only one to depend on. So is [`serde`], whose
+//! derives then need `#[serde(crate = "runewire::serde")]`. A server can do without both of this
+//! crate's features, which are on by default:
 //!
 //! | feature | adds |
 //! |---|---|
@@ -51,6 +52,7 @@ pub use runewire_core as core;
 pub use runewire_hub as hub;
 pub use runewire_shard as shard;
 pub use runewire_terrain as terrain;
+pub use serde;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
