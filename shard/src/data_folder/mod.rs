@@ -11,7 +11,7 @@ use crate::accounts::{self, AccountBook};
 use crate::database::{DataFolder, Database};
 use crate::error::Error;
 use crate::ids::AccountId;
-use crate::store::{last_owner, schema};
+use crate::store::{check_loads, last_owner, schema};
 
 /// A file that is there while a restore has the databases half replaced.
 const RESTORING: &str = "restore.unfinished";
@@ -28,7 +28,11 @@ impl Data {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let folder = complete(DataFolder::create(path)?)?;
         let lock = folder.lock()?;
-        let last = last_owner_in(&folder)?;
+        let last = folder.inspect(&schema::FORMAT)?.map(|world| {
+            world.check_before_change(&schema::FORMAT, check_loads)?;
+            world.with(last_owner)
+        });
+        let last = last.transpose()?;
         let accounts = AccountBook::new(open_accounts(&folder)?);
         match last {
             Some(last) => accounts.reserve_through(last)?,

@@ -25,11 +25,7 @@ impl Database {
         // The source has passed its checks, so a fault is the copy's.
         self.connection.execute("VACUUM INTO ?1", [name]).map_err(Error::file(to))?;
         // Its pages are laid out anew, so the source's log must not pass for its own.
-        let stamp = |db: &rusqlite::Connection| {
-            db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
-            log::stamp(db).map(drop)
-        };
-        Self::connect(&copy.partial, OpenFlags::default())?.with(stamp)?;
+        copy.open()?.with(log::stamp)?;
         // Windows syncs only a handle that may write.
         let file = File::options().write(true).open(&copy.partial);
         file.and_then(|file| file.sync_all()).map_err(Error::file(to))?;
@@ -41,6 +37,13 @@ impl PartialCopy {
     /// Whether a file is what a copy leaves when it is killed.
     pub(crate) fn is_leftover(name: &str) -> bool {
         name.trim_end_matches("-journal").rsplit('.').next() == Some("partial")
+    }
+
+    /// It needs no journal on disk, since a kill leaves it without its name.
+    pub(super) fn open(&self) -> Result<Database, Error> {
+        let copy = Database::connect(&self.partial, OpenFlags::default())?;
+        copy.with(|db| db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF"))?;
+        Ok(copy)
     }
 
     pub(crate) fn finish(self) -> Result<(), Error> {

@@ -106,8 +106,12 @@ pub(super) fn read_own(database: &Path) -> Result<Log, Error> {
     Err(Error::ForeignLog { log: path, database: database.into() })
 }
 
+pub(super) fn is_enabled(db: &Connection) -> rusqlite::Result<bool> {
+    db.pragma_query_value(None, "journal_mode", |row| Ok(row.get_ref(0)?.as_str()? == "wal"))
+}
+
 pub(super) fn enable(db: &Connection) -> rusqlite::Result<()> {
-    if db.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? == "wal" {
+    if is_enabled(db)? {
         return Ok(());
     }
     // Only the header changes. A journal on disk, left by a kill, would stop a read-only check.

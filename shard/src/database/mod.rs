@@ -79,12 +79,33 @@ impl Database {
         database.with(|db| db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"))?;
         let found = database.with(version)?;
         if (1..format.version()).contains(&found) {
-            database.copy_to(&with_suffix(path, &format!(".format-{found}")))?.finish()?;
+            database.copy_beside(found)?.finish()?;
         }
         database.with(log::enable)?;
         database.has_log = true;
         database.migrate(format)?;
         Ok(database)
+    }
+
+    /// If opening this file for writing would change it, runs `check` on what it would become.
+    pub(crate) fn check_before_change(
+        &self,
+        format: &Format,
+        check: impl FnOnce(&Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let found = self.with(version)?;
+        if found == format.version() {
+            return if self.with(log::is_enabled)? { Ok(()) } else { check(self) };
+        }
+        let copy = self.copy_beside(found)?;
+        // Its faults are the original's, so they go by that name.
+        let trial = Self { path: self.path.clone(), ..copy.open()? };
+        trial.migrate(format)?;
+        check(&trial)
+    }
+
+    fn copy_beside(&self, version: u32) -> Result<PartialCopy, Error> {
+        self.copy_to(&with_suffix(&self.path, &format!(".format-{version}")))
     }
 
     pub(crate) fn in_memory(format: &Format) -> Result<Self, Error> {

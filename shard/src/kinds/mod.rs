@@ -46,9 +46,15 @@ pub(crate) struct Kinds {
     /// For saved creatures whose kind has gone. No new ones are made from these.
     lost_mobiles: BTreeMap<String, Arc<MobileKind>>,
     spawn_points: BTreeMap<String, SpawnPoint>,
+    is_unread: bool,
 }
 
 impl Kinds {
+    /// None at all, so that every saved kind gets a stand-in, and no warning.
+    pub(crate) fn unread() -> Self {
+        Self { is_unread: true, ..Self::default() }
+    }
+
     /// `behaviours` are those that a double click can run.
     pub(crate) fn load(
         texts: &KindTexts,
@@ -158,7 +164,7 @@ impl Kinds {
         if let Some(kind) = self.items.get(key) {
             return kind.clone();
         }
-        if graphic_in(key).is_none() {
+        if graphic_in(key).is_none() && !self.is_unread {
             tracing::warn!(kind = key, "saved items are of a kind that no item file defines");
         }
         let kind = Arc::new(match terrain.tile(graphic) {
@@ -175,7 +181,12 @@ impl Kinds {
             return kind.clone();
         }
         let stand_in = self.lost_mobiles.entry(key.into()).or_insert_with(|| {
-            tracing::warn!(kind = key, "saved creatures are of a kind that no mobile file defines");
+            if !self.is_unread {
+                tracing::warn!(
+                    kind = key,
+                    "saved creatures are of a kind that no mobile file defines"
+                );
+            }
             Arc::new(MobileKind::plain(key, body))
         });
         stand_in.clone()

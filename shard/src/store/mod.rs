@@ -15,7 +15,7 @@ use crate::config::WorldLimits;
 use crate::database::Database;
 use crate::error::Error;
 use crate::kinds::Kinds;
-use crate::terrain::Terrain;
+use crate::terrain::{OpenGround, Terrain};
 use crate::world::World;
 
 /// Where the world is kept. Calls may block, so after start-up only a worker makes them.
@@ -30,6 +30,11 @@ pub(crate) trait WorldStore: Send {
 
     /// Makes all of the batch durable, or none of it.
     fn save(&mut self, batch: &Batch) -> Result<(), Error>;
+}
+
+/// Whether a shard could load this world. Neither its settings nor its kinds bear on that.
+pub(crate) fn check_loads(world: &Database) -> Result<(), Error> {
+    world.load(WorldLimits::default(), &mut Kinds::unread(), &OpenGround).map(drop)
 }
 
 impl WorldStore for Database {
