@@ -1,10 +1,7 @@
 //! How costs grow with the size of the world: a step, a save, and start-up.
 
-#[macro_use]
 #[path = "../tests/support/client.rs"]
 mod client;
-#[path = "../tests/support/realm.rs"]
-mod realm;
 
 use std::path::Path;
 use std::process::Command;
@@ -12,9 +9,11 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use client::{Client, Host, Visitor};
-use realm::Realm;
+use client::Visitor;
+use runewire::testing::{TestPlayer, TestShard};
 use runewire_core::packet::creation::{CreateCharacter, NewCharacter};
+use runewire_core::packet::mobile::MobileMoving;
+use runewire_core::packet::movement::MoveAck;
 use runewire_core::service::Service;
 use runewire_core::wire::{Direction, Facet, Hue, Point};
 use runewire_shard::event::Started;
@@ -62,43 +61,41 @@ fn median(mut times: Vec<Duration>) -> Duration {
 /// From a step's bytes to its ack and one watcher's broadcast, through hub and shard. Then the
 /// timers of a quiet quarter of a second, which check every connection's deadline.
 fn step_and_sweep(players: usize, items: u32) -> (Duration, Duration) {
-    let realm = Realm::with(
-        |config| {
-            config.connections.world_idle_seconds = u32::MAX.try_into().unwrap();
-            // Steps follow one another closely, as they do on a server with many players.
-            config.connections.legal_speed = false;
-        },
-        |rules| rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items)),
-    );
+    let shard = TestShard::builder()
+        // Steps follow one another closely, as they do on a server with many players.
+        .configure(|config| config.connections.legal_speed = false)
+        .extend(move |rules| {
+            rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items))
+        })
+        .start();
     let in_minoc = |number| {
         let account = format!("idler{number}");
         let visitor = Visitor::named(&account);
-        let mut client = visitor.lobby(&realm).0;
+        let mut client = visitor.lobby(&shard);
         client.enter(CreateCharacter {
             character: NewCharacter { name: "Idler".into(), city: 1, ..visitor.character() },
         });
         client
     };
-    let _elsewhere: Vec<Client> = (0..players).map(in_minoc).collect();
-    let (mut walker, mut watcher) = (realm.join("Walker"), realm.join("Watcher"));
+    let _elsewhere: Vec<TestPlayer> = (0..players).map(in_minoc).collect();
+    let (mut walker, mut watcher) = (shard.join("Walker"), shard.join("Watcher"));
 
     let directions =
         [Direction::SOUTH, Direction::NORTH].into_iter().flat_map(|way| [way; 10]).cycle();
     let timed = directions.take(5000).map(|direction| {
-        let request = walker.connection.step(direction).unwrap();
-        let bytes = walker.connection.send(request, &mut [0; 16]).unwrap().to_vec();
+        let request = walker.connection().step(direction).unwrap();
         let start = Instant::now();
-        walker.wire.write(&bytes);
-        realm.pass(Duration::from_millis(25));
+        walker.send(request);
+        shard.pass(Duration::from_millis(25));
         let time = start.elapsed();
-        walker.until(0x22);
-        watcher.until(0x77);
+        walker.until::<MoveAck>();
+        watcher.until::<MobileMoving>();
         time
     });
     let step = median(timed.collect());
     let sweeps = (0..500).map(|_| {
         let start = Instant::now();
-        realm.pass(Duration::from_millis(250));
+        shard.pass(Duration::from_millis(250));
         start.elapsed()
     });
     (step, median(sweeps.collect()))

@@ -50,5 +50,6 @@ pub const STAFF: &str = "Warden";
 #[doc(hidden)]
 pub mod internals {
     pub use super::loopback::{Loopback, last_metrics};
+    pub use super::variants::ServerVariant;
     pub use super::wire::{Host, Wire};
 }

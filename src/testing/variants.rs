@@ -4,6 +4,9 @@ use runewire_core::packet::*;
 
 /// A packet struct that a server sends.
 pub trait ServerVariant {
+    /// The first byte of the packet.
+    const OPCODE: Opcode;
+
     /// The same struct, borrowing for `'a`.
     type Borrowed<'a>: Copy;
 
@@ -16,7 +19,9 @@ macro_rules! variants {
     (@ $flow:ident::$name:ident<$lt:lifetime>) => { $flow::$name<'_> };
     ($($flow:ident::{$($name:ident $(<$lt:lifetime>)? $(if $test:ident)?),* $(,)?})*) => {$($(
         impl ServerVariant for variants!(@ $flow::$name $(<$lt>)?) {
-            type Borrowed<'a> = $flow::$name $(<$lt>)?;
+            const OPCODE: Opcode = Self::OPCODE;
+
+            type Borrowed<'a> =  $flow::$name $(<$lt>)?;
 
             fn select<'p, 'a>(packet: &'p ServerPacket<'a>) -> Option<&'p Self::Borrowed<'a>> {
                 if let ServerPacket::$name(packet) = packet { Some(packet) } else { None }

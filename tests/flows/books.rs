@@ -1,12 +1,15 @@
-use runewire_core::packet::book::{BookHeaderChange, BookHeaderChangeOld, BookPagesChange, Page};
-use runewire_core::packet::tooltip::TooltipRequest;
+use runewire::testing::{Heard, TestPlayer, TestShard};
+use runewire_core::packet::book::{
+    BookHeader, BookHeaderChange, BookHeaderChangeOld, BookHeaderOld, BookPages, BookPagesChange,
+    Page,
+};
+use runewire_core::packet::tooltip::{Tooltip, TooltipRequest};
 use runewire_core::wire::{Serial, Text};
 
-use crate::client::{BOOK, Client, Heard, Host, Visitor};
+use crate::client::{BOOK, Visitor};
 use crate::items::give;
-use crate::realm::Realm;
 
-fn write(client: &mut Client, serial: Serial, number: u16, lines: &[&str]) -> Heard {
+fn write(client: &mut TestPlayer, serial: Serial, number: u16, lines: &[&str]) -> Heard {
     let lines: Vec<_> = lines.iter().copied().map(Text::new).collect();
     client.ask(BookPagesChange {
         serial,
@@ -14,10 +17,11 @@ fn write(client: &mut Client, serial: Serial, number: u16, lines: &[&str]) -> He
     })
 }
 
-fn read(client: &mut Client, serial: Serial, number: u16) -> Vec<String> {
+fn read(client: &mut TestPlayer, serial: Serial, number: u16) -> Vec<String> {
     let heard =
         client.ask(BookPagesChange { serial, pages: (&[Page { number, lines: None }]).into() });
-    one!(heard, BookPages)
+    heard
+        .one::<BookPages>()
         .pages
         .iter()
         .flat_map(|page| page.lines.unwrap())
@@ -25,7 +29,7 @@ fn read(client: &mut Client, serial: Serial, number: u16) -> Vec<String> {
         .collect()
 }
 
-fn entitle(client: &mut Client, serial: Serial, title: &str) -> Heard {
+fn entitle(client: &mut TestPlayer, serial: Serial, title: &str) -> Heard {
     client.ask(BookHeaderChange {
         serial,
         title: title.into(),
@@ -36,35 +40,35 @@ fn entitle(client: &mut Client, serial: Serial, title: &str) -> Heard {
 
 #[test]
 pub(crate) fn a_book_keeps_its_cover_and_pages_in_any_script() {
-    let mut ada = Realm::new().join("Ada");
+    let mut ada = TestShard::standard().join("Ada");
     let book = ada.find(BOOK);
     entitle(&mut ada, book, "Записки 世界");
     write(&mut ada, book, 2, &["Grüße", "", "世界"]);
 
     let heard = ada.double_click(book);
-    let cover = one!(heard, BookHeader);
+    let cover = heard.one::<BookHeader>();
     assert_eq!(
         (cover.title, cover.author, cover.writable),
         ("Записки 世界".into(), "Åda".into(), true)
     );
-    assert_eq!(one!(heard, BookPages).pages.len(), usize::from(cover.page_count));
+    assert_eq!(heard.one::<BookPages>().pages.len(), usize::from(cover.page_count));
     assert_eq!(read(&mut ada, book, 2), ["Grüße", "", "世界"]);
 }
 
 #[test]
 pub(crate) fn an_old_client_gets_the_old_header() {
-    let mut ada = Visitor::named("Ada").on("4.0.11c").create(&Realm::new());
+    let mut ada = Visitor::named("Ada").on("4.0.11c").create(&TestShard::standard());
     let serial = ada.find(BOOK);
     ada.ask(BookHeaderChangeOld { serial, title: "Notes".into(), ..Default::default() });
-    assert_eq!(one!(ada.double_click(serial), BookHeaderOld).title.to_string(), "Notes");
+    assert_eq!(ada.double_click(serial).one::<BookHeaderOld>().title.to_string(), "Notes");
 }
 
 #[test]
 fn writes_are_refused_when_read_only_anothers_or_too_long() {
-    let realm = Realm::new();
-    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
-    let (guide, book) = (give(&realm, &ada, "guide", 1), ada.find(BOOK));
-    assert!(!one!(ada.double_click(guide), BookHeader).writable);
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
+    let (guide, book) = (give(&shard, &ada, "guide", 1), ada.find(BOOK));
+    assert!(!ada.double_click(guide).one::<BookHeader>().writable);
     assert_eq!(write(&mut ada, guide, 1, &["x"]).messages(), ["That book cannot be written in."]);
     assert_eq!(entitle(&mut ada, guide, "x").messages(), ["That book cannot be written in."]);
     assert_eq!(read(&mut ada, guide, 1)[0], "Say .help for a");
@@ -85,10 +89,10 @@ fn writes_are_refused_when_read_only_anothers_or_too_long() {
 
 #[test]
 fn a_title_is_only_text_in_its_tooltip() {
-    let mut ada = Realm::new().join("Ada");
+    let mut ada = TestShard::standard().join("Ada");
     let book = ada.find(BOOK);
     entitle(&mut ada, book, "#1042971\t<b>~1_a~");
     let heard = ada.ask(TooltipRequest { serials: (&[book]).into() });
-    let title = one!(heard, Tooltip).properties.iter().next().unwrap().arguments;
+    let title = heard.one::<Tooltip>().properties.iter().next().unwrap().arguments;
     assert_eq!(title, "＃1042971 ‹b›˜1_a˜");
 }

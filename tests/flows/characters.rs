@@ -1,21 +1,27 @@
+use runewire::testing::{TestPlayer, TestShard};
 use runewire_core::Capabilities;
-use runewire_core::packet::character::{DeleteCharacter, DeleteRefusal, PlayCharacter, Popup};
+use runewire_core::packet::character::{
+    CharacterListUpdate, DeleteCharacter, DeleteRefusal, DeleteRejected, PlayCharacter, Popup,
+    PopupMessage,
+};
 use runewire_core::packet::creation::{
     Appearance, CreateCharacter, CreateCharacterEnhanced, NewCharacter, Race, SexAndRace, Style,
 };
+use runewire_core::packet::item::WorldItem;
+use runewire_core::packet::mobile::MobileIncoming;
+use runewire_core::packet::status::MobileStatus;
 use runewire_core::wire::{Body, Direction, Graphic, Hue, Layer, Point};
 
-use crate::client::{Client, DAGGER, Host, Visitor};
-use crate::realm::Realm;
+use crate::client::{DAGGER, NOTHING, Visitor};
 
-fn popup(mut client: Client) -> Popup {
-    one!(client.until_closed(), PopupMessage).reason
+fn popup(mut client: TestPlayer) -> Popup {
+    client.until_closed().one::<PopupMessage>().reason
 }
 
 #[test]
 pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
     let visitor = Visitor::named("Elowen");
-    let mut client = visitor.lobby(&Realm::new()).0;
+    let mut client = visitor.lobby(&TestShard::standard());
     let appearance = Appearance {
         skin_hue: Hue(0x4DE),
         hair: Graphic(0x2FC0),
@@ -38,7 +44,7 @@ pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
         0x72, 0x55, 0x5B,
     ];
     assert_eq!(heard.opcodes(), order);
-    let me = one!(heard, MobileIncoming);
+    let me = heard.one::<MobileIncoming>();
     assert_eq!(
         (me.mobile.body, me.mobile.hue, me.mobile.at),
         (Body::ELF_FEMALE, Hue(0x84DE), Point::new(1496, 1628, 10))
@@ -46,14 +52,14 @@ pub(crate) fn a_new_character_enters_in_order_dressed_as_chosen() {
     let worn = |layer| me.equipment.iter().find(|item| item.layer == layer).unwrap();
     assert_eq!((worn(Layer::HAIR).graphic, worn(Layer::HAIR).hue), (Graphic(0x2FC0), Hue(0x34)));
     assert_eq!((worn(Layer::SHIRT).hue, worn(Layer::OUTER_LEGS).hue), (Hue(33), Hue(44)));
-    assert!(one!(heard, WorldItem).at.distance(me.mobile.at) <= 2, "a board stands at the start");
+    assert!(heard.one::<WorldItem>().at.distance(me.mobile.at) <= 2, "a board stands at the start");
 }
 
 #[test]
 pub(crate) fn impossible_characters_are_refused() {
-    let (realm, visitor) = (Realm::new(), Visitor::named("Ada"));
+    let (shard, visitor) = (TestShard::standard(), Visitor::named("Ada"));
     let refusal = |change: &dyn Fn(&mut NewCharacter<'_>)| {
-        let (mut client, mut character) = (visitor.lobby(&realm).0, visitor.character());
+        let (mut client, mut character) = (visitor.lobby(&shard), visitor.character());
         change(&mut character);
         client.send(CreateCharacter { character });
         popup(client)
@@ -68,12 +74,12 @@ pub(crate) fn impossible_characters_are_refused() {
     assert_eq!(refusal(&|it| it.skills[0].id = 200), Popup::SYNC_ERROR);
     assert_eq!(refusal(&|it| it.skills[2].value = 21), Popup::SYNC_ERROR);
     assert_eq!(refusal(&|it| it.city = 5), Popup::SYNC_ERROR);
-    assert_eq!(realm.act(|cx| cx.world().mobiles().len()), 0);
+    assert_eq!(shard.act(|cx| cx.world().mobiles().len()), 0);
 }
 
 #[test]
 pub(crate) fn the_enhanced_client_creates_from_a_profession_alone() {
-    let mut client = Visitor::named("Bob").on("67.0.59.0").lobby(&Realm::new()).0;
+    let mut client = Visitor::named("Bob").on("67.0.59.0").lobby(&TestShard::standard());
     let hair = Style { graphic: Graphic(0x203B), hue: Hue(1110), ..Style::default() };
     let (name, female) = ("Bob Jr.".into(), true);
     let heard = client.enter(CreateCharacterEnhanced {
@@ -83,7 +89,7 @@ pub(crate) fn the_enhanced_client_creates_from_a_profession_alone() {
         profession: 1,
         ..Default::default()
     });
-    let (me, status) = (one!(heard, MobileIncoming), one!(heard, MobileStatus));
+    let (me, status) = (heard.one::<MobileIncoming>(), heard.one::<MobileStatus>());
     assert_eq!((me.mobile.body, status.name), (Body::HUMAN_FEMALE, name));
     assert_eq!(status.stats.map(|stats| stats.strength), Some(30));
     assert!(me.equipment.iter().any(|worn| (worn.graphic, worn.hue) == (hair.graphic, hair.hue)));
@@ -91,59 +97,59 @@ pub(crate) fn the_enhanced_client_creates_from_a_profession_alone() {
 
 #[test]
 fn an_account_has_six_slots() {
-    let realm = Realm::new();
-    (0..6).for_each(|_| drop(realm.join("Ada")));
-    let mut client = Visitor::named("Ada").lobby(&realm).0;
+    let shard = TestShard::standard();
+    (0..6).for_each(|_| drop(Visitor::named("Ada").create(&shard)));
+    let mut client = Visitor::named("Ada").lobby(&shard);
     client.send(CreateCharacter { character: Visitor::named("Ada").character() });
     assert_eq!(popup(client), Popup::CHARACTER_EXISTS);
 }
 
 #[test]
 pub(crate) fn deleting_leaves_the_other_slots_where_they_were() {
-    let realm = Realm::new();
-    drop(realm.join("Ada"));
-    let second = realm.join("Ada");
-    let mut lobby = Visitor::named("Ada").lobby(&realm).0;
+    let shard = TestShard::standard();
+    drop(shard.join("Ada"));
+    let second = Visitor::named("Ada").create(&shard);
+    let mut lobby = Visitor::named("Ada").lobby(&shard);
     let mut delete = |slot| lobby.ask(DeleteCharacter { slot, ..DeleteCharacter::default() });
 
     for (slot, reason) in [(1, DeleteRefusal::BEING_PLAYED), (2, DeleteRefusal::NO_SUCH_CHARACTER)]
     {
         let heard = delete(slot);
         assert_eq!(
-            (heard.opcodes(), one!(heard, DeleteRejected).reason),
+            (heard.opcodes(), heard.one::<DeleteRejected>().reason),
             (vec![0x85, 0x86], reason)
         );
     }
     let heard = delete(0);
     let names: Vec<_> =
-        one!(heard, CharacterListUpdate).characters.iter().map(|name| name.to_string()).collect();
+        heard.one::<CharacterListUpdate>().characters.iter().map(|name| name.to_string()).collect();
     assert_eq!(names, ["", "Ada", "", "", "", ""]);
-    let owners: Vec<_> = realm
+    let owners: Vec<_> = shard
         .act(|cx| cx.world().items().filter_map(|item| cx.world().owner(item.place)).collect());
     assert_eq!(owners, [second.serial(); 10], "its belongings went with it");
 }
 
 #[test]
 pub(crate) fn playing_again_takes_over_but_a_second_character_is_refused() {
-    let realm = Realm::new();
-    let mut old = realm.join("Ada");
+    let shard = TestShard::standard();
+    let mut old = shard.join("Ada");
     old.run(Direction::EAST, 2);
-    let new = realm.rejoin("Ada");
-    assert_eq!((new.serial(), new.at()), (old.serial(), old.at()));
-    assert_eq!(old.until_closed().opcodes(), []);
+    let new = shard.rejoin("Ada");
+    assert_eq!((new.serial(), new.position()), (old.serial(), old.position()));
+    assert_eq!(old.until_closed().opcodes(), NOTHING);
 
-    let mut another = Visitor::named("Ada").lobby(&realm).0;
+    let mut another = Visitor::named("Ada").lobby(&shard);
     another.send(CreateCharacter { character: Visitor::named("Ada").character() });
     assert_eq!(popup(another), Popup::CHARACTER_IN_WORLD);
 
-    let mut nobody = Visitor::named("Ada").lobby(&realm).0;
+    let mut nobody = Visitor::named("Ada").lobby(&shard);
     nobody.send(PlayCharacter { slot: 3, ..PlayCharacter::default() });
     assert_eq!(popup(nobody), Popup::NO_SUCH_CHARACTER);
 }
 
 #[test]
 pub(crate) fn clients_of_every_era_share_one_world() {
-    let realm = Realm::new();
+    let shard = TestShard::standard();
     let eras = [
         ("Ada", "5.0.2b"),
         ("Bram", "6.0.1.7"),
@@ -154,12 +160,12 @@ pub(crate) fn clients_of_every_era_share_one_world() {
         ("Gale", "67.0.59.0"),
     ];
     let join = |(index, (name, version))| {
-        Visitor { is_encrypted: index % 2 == 0, ..Visitor::named(name).on(version) }.create(&realm)
+        Visitor { is_encrypted: index % 2 == 0, ..Visitor::named(name).on(version) }.create(&shard)
     };
     let mut clients: Vec<_> = eras.into_iter().enumerate().map(join).collect();
 
-    let mut late = realm.join("Hale");
-    let (dagger, at) = (late.find(DAGGER), late.at());
+    let mut late = shard.join("Hale");
+    let (dagger, at) = (late.find(DAGGER), late.position());
     late.drag_to_ground(dagger, at);
     for (client, (_, version)) in clients.iter_mut().zip(eras) {
         let opcodes = client.sync().opcodes();

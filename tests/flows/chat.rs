@@ -1,22 +1,20 @@
-use runewire_core::packet::chat::{ChatAction as Do, ChatText, OpenChat};
+use runewire::testing::{Heard, TestPlayer, TestShard};
+use runewire_core::packet::chat::{ChatAction as Do, ChatMessage, ChatText, OpenChat};
 use runewire_core::wire::{Secret, Text};
-
-use crate::client::{Client, Heard, Host};
-use crate::realm::Realm;
 
 /// Each chat message as its code in hex and its texts.
 fn notices(heard: &Heard) -> Vec<String> {
     let shown = |it: &runewire_core::packet::chat::ChatMessage<'_>| {
         format!("{:X} {} {}", it.code.0, it.first, it.second)
     };
-    all!(heard, ChatMessage).iter().map(|it| shown(it).trim().to_owned()).collect()
+    heard.all::<ChatMessage>().iter().map(|it| shown(it).trim().to_owned()).collect()
 }
 
-pub(crate) fn act(client: &mut Client, action: Do<'_>) -> Vec<String> {
+pub(crate) fn act(client: &mut TestPlayer, action: Do<'_>) -> Vec<String> {
     notices(&client.ask(ChatText { action, ..ChatText::default() }))
 }
 
-fn news(client: &mut Client) -> Vec<String> {
+fn news(client: &mut TestPlayer) -> Vec<String> {
     notices(&client.sync())
 }
 
@@ -33,9 +31,9 @@ const BRAM: Text<'_> = Text::new("Bram Tallow");
 const HAIL: Do<'_> = Do::Say { text: Text::new("hail") };
 
 /// Ada moderates "Trade", and Bram Tallow and Cora are in it.
-fn trade() -> [Client; 3] {
-    let realm = Realm::new();
-    let mut members = ["Ada", "Bram Tallow", "Cora"].map(|name| realm.join(name));
+fn trade() -> [TestPlayer; 3] {
+    let shard = TestShard::standard();
+    let mut members = ["Ada", "Bram Tallow", "Cora"].map(|name| shard.join(name));
     for (index, member) in members.iter_mut().enumerate() {
         member.ask(OpenChat::default());
         act(member, if index == 0 { create("Trade", "") } else { join("trade", "") });
@@ -46,8 +44,8 @@ fn trade() -> [Client; 3] {
 
 #[test]
 pub(crate) fn general_always_exists_and_names_default_to_the_characters() {
-    let realm = Realm::new();
-    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
     assert_eq!(act(&mut ada, join("General", "")), [""; 0], "the window is closed");
     assert_eq!(notices(&ada.ask(OpenChat::default())), ["3ED Ada", "3E8 General 0"]);
     assert_eq!(

@@ -4,10 +4,10 @@
 use std::fmt::Write;
 use std::{env, fs};
 
+use runewire::testing::internals::last_metrics;
 use runewire_core::Capabilities;
 use runewire_core::packet::{Descriptor, Length, Opcode, Side, descriptors};
 
-use crate::realm::LAST_METRICS;
 use crate::{
     boards, books, characters, chat, commands, dye, gumps, items, login, movement, speech, windows,
 };
@@ -15,7 +15,7 @@ use crate::{
 /// The scenario checks the packet's effect, and this that the packet really crossed the wire.
 fn check(side: Side, opcode: u8, scenario: fn()) {
     scenario();
-    let metrics = LAST_METRICS.take().unwrap();
+    let metrics = last_metrics().unwrap();
     let has_crossed =
         metrics.traffic().any(|seen| (seen.from, seen.opcode) == (side, Opcode(opcode)));
     assert!(has_crossed, "the scenario has no {side} {opcode:#04X}");

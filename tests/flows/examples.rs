@@ -8,31 +8,38 @@ mod custom_shard;
 #[path = "../../examples/treasure_hunt.rs"]
 mod treasure_hunt;
 
+use runewire::testing::internals::{Host, Loopback};
+use runewire::testing::{Login, TestShard};
+use runewire_core::packet::container::ContainerItem;
+use runewire_core::packet::gump::CompressedGump;
+use runewire_core::packet::world::RemoveEntity;
 use runewire_core::wire::{Direction, Graphic};
 
-use crate::client::Host;
 use crate::gumps::{answer, lines_of};
-use crate::realm::Realm;
 
 #[test]
 fn the_custom_shards_lamp_grants_one_wish() {
-    let mut ada = Realm::extended(|rules| *rules = custom_shard::rules()).join("Ada");
+    let mut ada = TestShard::new(custom_shard::rules).join("Ada");
     ada.say(".lamp");
     let lamp = ada.find(Graphic(0x0A25));
     let (first, second) = (ada.double_click(lamp), ada.double_click(lamp));
-    assert_eq!(lines_of(&one!(first, CompressedGump))[0], "What is your wish, <b>Ada</b>?");
+    assert_eq!(lines_of(&first.one::<CompressedGump>())[0], "What is your wish, <b>Ada</b>?");
 
-    let heard = ada.ask(answer(&one!(first, CompressedGump), 1));
-    assert_eq!((one!(heard, ContainerItem).amount, one!(heard, RemoveEntity).serial), (500, lamp));
+    let heard = ada.ask(answer(&first.one::<CompressedGump>(), 1));
     assert_eq!(
-        ada.ask(answer(&one!(second, CompressedGump), 2)).messages(),
+        (heard.one::<ContainerItem>().amount, heard.one::<RemoveEntity>().serial),
+        (500, lamp)
+    );
+    assert_eq!(
+        ada.ask(answer(&second.one::<CompressedGump>(), 2)).messages(),
         ["That is not there."]
     );
 }
 
 #[test]
 fn the_treasure_hunt_can_be_won() {
-    let mut hunter = Realm::of(treasure_hunt::hunt()).rejoin("anyone");
+    let mut hunter =
+        Loopback::new(treasure_hunt::hunt()).log_in(Login::new("anyone", "anything")).unwrap();
     assert_eq!(hunter.run(Direction::SOUTH_WEST, 1).messages(), ["Colder."]);
     assert_eq!(
         hunter.run(Direction::NORTH_EAST, 4).messages()[2..],

@@ -3,35 +3,35 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use runewire::testing::TestShard;
 use runewire_core::intent::{Speak, UseSkill};
 use runewire_core::packet::action::{Action, ActionRequest};
-use runewire_core::packet::speech::UnicodeSpeech;
+use runewire_core::packet::speech::{UnicodeMessage, UnicodeSpeech};
 use runewire_core::packet::status::Skill;
-use runewire_core::packet::target::{CursorPurpose, TargetKind};
+use runewire_core::packet::target::{CursorPurpose, TargetKind, TargetRequest};
 use runewire_core::packet::{Length, Opcode};
 use runewire_core::wire::Direction;
 use runewire_shard::event::{Created, Entered, ItemMoved, Left, Moved, Spoke};
 use runewire_shard::{Command, Order};
 
-use crate::client::{DAGGER, Host};
-use crate::realm::Realm;
+use crate::client::DAGGER;
 
 #[test]
 fn listeners_run_packet_first_then_by_order_then_as_added() {
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(|rules| {
         rules.on_intent::<Speak>(Order::Last, |player, _| player.tell("last"));
         rules.on_intent::<Speak>(Order::Normal, |player, _| player.tell("after the built-in"));
         rules.on_intent::<Speak>(Order::First, |player, _| player.tell("first"));
         rules.on_packet::<UnicodeSpeech>(Order::Normal, |client, _| client.tell("packet 1"));
         rules.on_packet::<UnicodeSpeech>(Order::Normal, |client, _| client.tell("packet 2"));
     });
-    let told = realm.join("Ada").say("hail").messages();
+    let told = shard.join("Ada").say("hail").messages();
     assert_eq!(told, ["packet 1", "packet 2", "first", "hail", "after the built-in", "last"]);
 }
 
 #[test]
 fn a_listener_can_veto_speech_or_take_a_skill() {
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(|rules| {
         rules.on_intent::<Speak>(Order::First, |player, speak| {
             if speak.text == "rude" {
                 player.stop();
@@ -42,7 +42,7 @@ fn a_listener_can_veto_speech_or_take_a_skill() {
             player.stop();
         });
     });
-    let mut ada = realm.join("Ada");
+    let mut ada = shard.join("Ada");
     assert_eq!([ada.say("rude").messages(), ada.say("kind").messages()].concat(), ["kind"]);
     assert_eq!(
         ada.ask(ActionRequest { action: Action::UseSkill { skill: Skill(21) } }).messages(),
@@ -53,7 +53,7 @@ fn a_listener_can_veto_speech_or_take_a_skill() {
 #[test]
 fn game_events_tell_a_players_story() {
     let (note, story) = mpsc::channel();
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(move |rules| {
         let [on_created, on_entered, on_spoke, on_moved, on_item, on_left] =
             std::array::from_fn(|_| note.clone());
         rules.on_event::<Created>(Order::Normal, move |_, _| {
@@ -74,7 +74,7 @@ fn game_events_tell_a_players_story() {
             on_left.send(cx.world().mobile(left.mobile).unwrap().name.clone()).unwrap()
         });
     });
-    let mut ada = realm.join("Ada");
+    let mut ada = shard.join("Ada");
     ada.say("hail");
     ada.say(".where");
     ada.run(Direction::NORTH, 1);
@@ -89,7 +89,7 @@ fn game_events_tell_a_players_story() {
 
 #[test]
 fn a_timer_can_cancel_a_target_cursor() {
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(|rules| {
         rules.on_command(Command::new("quick", "Gives you five seconds."), |player, _| {
             player.target(TargetKind::GROUND, |_, picked| Err(format!("{picked:?}").into()));
             let serial = player.serial();
@@ -99,43 +99,45 @@ fn a_timer_can_cancel_a_target_cursor() {
             Ok(())
         });
     });
-    let mut ada = realm.join("Ada");
+    let mut ada = shard.join("Ada");
     ada.say(".quick");
-    let heard = ada.until(0xAE);
+    let heard = ada.until::<UnicodeMessage>();
     assert_eq!(
-        (one!(heard, TargetRequest).purpose, heard.messages()),
+        (heard.one::<TargetRequest>().purpose, heard.messages()),
         (CursorPurpose::CANCEL, vec!["Nothing".into()])
     );
-    assert_eq!(realm.elapsed(), Duration::from_secs(5));
+    assert_eq!(shard.elapsed(), Duration::from_secs(5));
 }
 
 #[test]
 fn a_private_opcode_reaches_its_listener() {
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(|rules| {
         rules.on_frame(Opcode(0xFE), Order::Normal, |client, frame| {
             client.tell(&format!("{frame:?}"))
         })
     });
-    realm.runtime().hub.set_private_opcodes(&[(Opcode(0xFE), Length::Fixed(2))]);
-    let mut ada = realm.join("Ada");
-    ada.send_frame(&[0xFE, 7]);
+    shard
+        .loopback()
+        .with_hub(|hub, _| hub.set_private_opcodes(&[(Opcode(0xFE), Length::Fixed(2))]));
+    let mut ada = shard.join("Ada");
+    ada.send_bytes(&[0xFE, 7]);
     assert_eq!(ada.sync().messages(), ["[254, 7]"]);
 }
 
 #[test]
 fn a_panic_in_any_listener_ends_only_the_connection_that_caused_it() {
-    let realm = Realm::extended(|rules| {
+    let shard = TestShard::extended(|rules| {
         rules.on_intent::<Speak>(Order::First, |_, speak| assert_ne!(speak.text, "intent"));
         rules.on_event::<Spoke>(Order::Normal, |_, spoke| assert_ne!(spoke.text, "event"));
         rules.on_event::<Left>(Order::Normal, |_, _| panic!("even while leaving"));
         rules.on_command(Command::new("command", "Panics."), |_, _| panic!("planted"));
     });
-    let mut bystander = realm.join("Bram");
+    let mut bystander = shard.join("Bram");
     for (name, text) in [("Ada", "intent"), ("Cora", "event"), ("Dara", ".command")] {
-        let mut culprit = realm.join(name);
+        let mut culprit = shard.join(name);
         culprit.send(UnicodeSpeech { text: text.into(), ..UnicodeSpeech::default() });
         culprit.until_closed();
         assert_eq!(bystander.say(".who").messages().last().unwrap(), "1 online: Bram");
     }
-    assert_eq!(realm.refusals("a listener panicked"), 6);
+    assert_eq!(shard.refusals("a listener panicked"), 6);
 }

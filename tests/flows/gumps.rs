@@ -1,13 +1,13 @@
 use std::io::Read;
 
 use flate2::read::ZlibDecoder;
-use runewire_core::packet::gump::{CompressedGump, Deflated, GumpReply, GumpText};
+use runewire::testing::TestShard;
+use runewire_core::packet::gump::{self, CompressedGump, Deflated, GumpReply, GumpText};
 use runewire_core::wire::Hue;
 use runewire_shard::gump::{Button, Gump, Html, Rect};
 use runewire_shard::{Command, Rules};
 
-use crate::client::{Host, Visitor};
-use crate::realm::Realm;
+use crate::client::{NOTHING, Visitor};
 
 fn inflate(block: Deflated<'_>) -> Vec<u8> {
     let mut plain = Vec::new();
@@ -52,36 +52,36 @@ const LAYOUT: &str = "{ page 0 }{ text 1 2 3 0 }{ htmlgump 1 2 30 40 1 0 0 }{ ch
 
 #[test]
 pub(crate) fn players_text_stays_text_in_either_form_of_gump() {
-    let (realm, hostile) = (Realm::extended(form), "}{ button 0 0 1 1 1 0 9 }<a href=x>世界");
+    let (shard, hostile) = (TestShard::extended(form), "}{ button 0 0 1 1 1 0 9 }<a href=x>世界");
     let lines = [hostile, "<b>}{ button 0 0 1 1 1 0 9 }‹a href=x›世界", ""];
 
-    let heard = realm.join("Ada").say(&format!(".form {hostile}"));
-    let gump = one!(heard, CompressedGump);
+    let heard = shard.join("Ada").say(&format!(".form {hostile}"));
+    let gump = heard.one::<CompressedGump>();
     assert_eq!(inflate(gump.layout), format!("{LAYOUT}\0").as_bytes());
     assert_eq!(lines_of(&gump), lines);
 
     let heard =
-        Visitor::named("Bram").on("4.0.11c").create(&realm).say(&format!(".form {hostile}"));
-    assert_eq!(one!(heard, Gump).layout, LAYOUT);
-    assert!(one!(heard, Gump).lines.iter().eq(lines));
+        Visitor::named("Bram").on("4.0.11c").create(&shard).say(&format!(".form {hostile}"));
+    assert_eq!(heard.one::<gump::Gump>().layout, LAYOUT);
+    assert!(heard.one::<gump::Gump>().lines.iter().eq(lines));
 }
 
 #[test]
 pub(crate) fn a_reply_counts_once_and_only_if_the_gump_could_have_given_it() {
-    let mut ada = Realm::extended(form).join("Ada");
+    let mut ada = TestShard::extended(form).join("Ada");
     assert_eq!(
         ada.ask(GumpReply { serial: ada.serial(), button: 7, ..GumpReply::default() }).opcodes(),
-        []
+        NOTHING
     );
 
     let long = "x".repeat(240);
     let mut submit = |button, switches: &[u32], entries: &[(u16, &str)]| {
         let entries: Vec<_> =
             entries.iter().map(|&(id, text)| GumpText { id, text: text.into() }).collect();
-        let reply = answer(&one!(ada.say(".form"), CompressedGump), button);
+        let reply = answer(&ada.say(".form").one::<CompressedGump>(), button);
         let reply = GumpReply { switches: switches.into(), entries: entries[..].into(), ..reply };
         let messages = ada.ask(reply).messages();
-        assert_eq!(ada.ask(reply).opcodes(), [], "repeated");
+        assert_eq!(ada.ask(reply).opcodes(), NOTHING, "repeated");
         messages.concat()
     };
     assert_eq!(submit(7, &[5], &[(6, "при\nвет")]), "Some(7) true при вет");
@@ -95,9 +95,9 @@ pub(crate) fn a_reply_counts_once_and_only_if_the_gump_could_have_given_it() {
 
 #[test]
 fn the_sixteen_newest_gumps_await_replies() {
-    let mut ada = Realm::extended(form).join("Ada");
+    let mut ada = TestShard::extended(form).join("Ada");
     let replies: Vec<_> =
-        (0..17).map(|_| answer(&one!(ada.say(".form"), CompressedGump), 7)).collect();
+        (0..17).map(|_| answer(&ada.say(".form").one::<CompressedGump>(), 7)).collect();
     let answered: Vec<_> =
         replies.into_iter().map(|reply| ada.ask(reply).messages().len()).collect();
     assert_eq!(answered, [[0].as_slice(), &[1; 16]].concat());

@@ -1,10 +1,7 @@
 //! Every flow of the shard and its refusals, played by scripted clients on a virtual clock.
 
-#[macro_use]
 #[path = "../support/client.rs"]
 mod client;
-#[path = "../support/realm.rs"]
-mod realm;
 
 mod boards;
 mod books;

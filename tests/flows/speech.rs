@@ -1,15 +1,18 @@
+use runewire::testing::TestShard;
 use runewire_core::packet::action::{Action, ActionRequest, Spell};
-use runewire_core::packet::speech::{AsciiSpeech, Keyword, SpeechKind, UnicodeSpeech};
+use runewire_core::packet::effect::Animation;
+use runewire_core::packet::speech::{
+    AsciiSpeech, Keyword, SpeechKind, UnicodeMessage, UnicodeSpeech,
+};
 use runewire_core::packet::status::Skill;
 use runewire_core::wire::{Direction, Hue};
 
-use crate::client::Host;
-use crate::realm::Realm;
+use crate::client::NOTHING;
 
 #[test]
 pub(crate) fn every_form_of_speech_is_heard_in_any_script() {
-    let realm = Realm::new();
-    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
     assert_eq!(ada.say("  Grüße, привет 世界 🐐 ").messages(), ["Grüße, привет 世界 🐐"]);
     ada.ask(UnicodeSpeech {
         keywords: (&[Keyword(7)]).into(),
@@ -22,7 +25,7 @@ pub(crate) fn every_form_of_speech_is_heard_in_any_script() {
 
     let heard = bram.sync();
     assert_eq!(heard.messages(), ["Grüße, привет 世界 🐐", "guards 世界", "café"]);
-    let last = all!(heard, UnicodeMessage)[2];
+    let last = heard.all::<UnicodeMessage>()[2];
     assert_eq!(
         (last.serial, last.name, last.kind),
         (ada.serial(), "Ada".into(), SpeechKind::EMOTE)
@@ -31,42 +34,47 @@ pub(crate) fn every_form_of_speech_is_heard_in_any_script() {
 
 #[test]
 fn each_voice_carries_its_own_distance() {
-    let realm = Realm::new();
-    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
     for (steps, carried) in [(1, 3), (1, 2), (13, 2), (1, 1), (2, 1), (1, 0)] {
         bram.run(Direction::SOUTH, steps);
         for kind in [SpeechKind::WHISPER, SpeechKind::SAY, SpeechKind::YELL, SpeechKind::GUILD] {
             ada.ask(UnicodeSpeech { kind, text: "hail".into(), ..UnicodeSpeech::default() });
         }
-        assert_eq!(bram.sync().messages().len(), carried, "at {}", bram.at().distance(ada.at()));
+        assert_eq!(
+            bram.sync().messages().len(),
+            carried,
+            "at {}",
+            bram.position().distance(ada.position())
+        );
     }
 }
 
 #[test]
 fn a_player_cannot_pose_as_the_server_or_overrun_a_line() {
-    let mut ada = Realm::new().join("Ada");
+    let mut ada = TestShard::standard().join("Ada");
     let heard = ada.ask(UnicodeSpeech {
         kind: SpeechKind::SYSTEM,
         hue: Hue(5000),
         text: "a\u{1b}b\nc".into(),
         ..Default::default()
     });
-    let said = one!(heard, UnicodeMessage);
+    let said = heard.one::<UnicodeMessage>();
     assert_eq!((said.kind, said.hue, said.text), (SpeechKind::SAY, Hue(1001), "a b c".into()));
-    assert_eq!(ada.say("   ").opcodes(), []);
+    assert_eq!(ada.say("   ").opcodes(), NOTHING);
     assert_eq!(ada.say(&"é".repeat(128)).messages(), ["é".repeat(128)]);
     assert_eq!(ada.say(&"é".repeat(129)).messages(), ["That text is too long."]);
 }
 
 #[test]
 pub(crate) fn gestures_animate_and_what_nobody_takes_gets_a_message() {
-    let realm = Realm::new();
-    let (mut ada, mut bram) = (realm.join("Ada"), realm.join("Bram"));
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
     for name in ["bow", "salute", "moonwalk"] {
         ada.ask(ActionRequest { action: Action::Animate { name: name.into() } });
     }
     assert_eq!(
-        all!(bram.sync(), Animation).iter().map(|it| it.action).collect::<Vec<_>>(),
+        bram.sync().all::<Animation>().iter().map(|it| it.action).collect::<Vec<_>>(),
         [32, 33]
     );
 

@@ -2,14 +2,17 @@
 
 use std::fs;
 
-use runewire_core::packet::login::LoginRefusal;
+use runewire::testing::PASSWORD;
+use runewire::testing::internals::Host;
+use runewire_core::packet::character::CharacterList;
+use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 
-use crate::client::{Host, PASSWORD, Visitor};
+use crate::client::Visitor;
 use crate::server::{Server, Setup, Signal};
 use crate::socket::wait_until;
 
 fn refusal(server: &Server, visitor: Visitor<'_>) -> LoginRefusal {
-    one!(visitor.knock(server).until_closed(), LoginRejected).reason
+    visitor.knock(server).refusal()
 }
 
 #[test]
@@ -26,11 +29,11 @@ fn accounts_are_managed_while_the_server_runs() {
     );
     let mut warden = server.join("Warden");
     assert_eq!(warden.say(".add dagger").messages(), ["Added dagger."]);
-    let mut lobby = Visitor::named("Warden").lobby(&server).0;
+    let mut lobby = Visitor::named("Warden").lobby(&server);
 
     assert!(run(&["ban", "Warden"], "").succeeded);
     assert_eq!(warden.until_closed().messages(), ["Your account has been banned."]);
-    assert_eq!(one!(lobby.until_closed(), LoginRejected).reason, LoginRefusal::BLOCKED);
+    assert_eq!(lobby.until_closed().one::<LoginRejected>().reason, LoginRefusal::BLOCKED);
     assert_eq!(refusal(&server, Visitor::named("Warden")), LoginRefusal::BLOCKED);
     assert!(run(&["list"], "").stdout.ends_with("admin, banned\n"));
 
@@ -49,10 +52,10 @@ fn promote_demote_and_passwd_reach_a_player_who_is_online() {
         });
     }
 
-    let mut lobby = Visitor::named("Ada").lobby(&server).0;
+    let mut lobby = Visitor::named("Ada").lobby(&server);
     server.setup.run(&["account", "passwd", "ada"], "other\n").assert(true, &[]);
     assert_eq!(ada.until_closed().messages(), ["Your password has been changed."]);
-    assert_eq!(one!(lobby.until_closed(), LoginRejected).reason, LoginRefusal::WRONG_PASSWORD);
+    assert_eq!(lobby.until_closed().one::<LoginRejected>().reason, LoginRefusal::WRONG_PASSWORD);
     assert_eq!(refusal(&server, Visitor::named("Ada")), LoginRefusal::WRONG_PASSWORD);
     Visitor { password: "other", ..Visitor::named("Ada") }.lobby(&server);
     assert_eq!(bram.say("hail").messages(), ["hail"]);
@@ -68,7 +71,7 @@ fn a_key_outlives_a_strangers_try_but_not_a_new_password_or_a_ban() {
     let key = ada.redirect(&server).key;
     assert!(is_refused(Visitor::named("Bram"), key));
     assert!(is_refused(Visitor { password: "guess", ..ada }, key));
-    ada.present(&server, key).until(0xA9);
+    ada.present(&server, key).until::<CharacterList>();
 
     for command in ["passwd", "ban"] {
         let key = ada.redirect(&server).key;

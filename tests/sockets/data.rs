@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use runewire_core::packet::board::{BoardCommand, BoardRequest, BoardView};
-use runewire_core::packet::book::{BookHeaderChange, BookPagesChange, Page};
+use runewire::testing::TestPlayer;
+use runewire::testing::internals::Host;
+use runewire_core::packet::board::{BoardCommand, BoardReply, BoardRequest, BoardView};
+use runewire_core::packet::book::{BookHeader, BookHeaderChange, BookPages, BookPagesChange, Page};
 use runewire_core::packet::combat::WarModeRequest;
-use runewire_core::packet::extended::{ClientCommand, MobileExtra, ServerCommand};
+use runewire_core::packet::container::{ContainerContents, ContainerItem};
+use runewire_core::packet::extended::{ClientCommand, MobileExtra, ServerCommand, ServerExtended};
 use runewire_core::packet::item::{DropItem, WearItem};
-use runewire_core::packet::mobile::MobileFlags;
+use runewire_core::packet::mobile::{MobileFlags, PlayerUpdate};
 use runewire_core::packet::movement::ResyncRequest;
-use runewire_core::packet::skill::{SkillLock, SkillUpdate};
-use runewire_core::packet::status::{Lock, Skill, Stat, StatusQuery, StatusRequest};
-use runewire_core::packet::target::{DyeReply, TargetReply};
+use runewire_core::packet::skill::{SkillLock, SkillUpdate, Skills};
+use runewire_core::packet::status::{Lock, MobileStatus, Skill, Stat, StatusQuery, StatusRequest};
+use runewire_core::packet::target::{DyeReply, TargetReply, TargetRequest};
 use runewire_core::wire::{Direction, Hue, Layer, Point, Serial, Text};
 
-use crate::client::{BAG, BOARD, BOOK, Client, DAGGER, GOLD, Host, TUB};
+use crate::client::{BAG, BOARD, BOOK, DAGGER, GOLD, TUB, Visitor};
 use crate::server::{Server, Setup, Signal};
 use crate::socket::wait_until;
 
@@ -26,41 +29,45 @@ fn after_kill_9_in_mid_drag_gold_exists_once_and_serials_are_new(setup: Setup) {
     let mut server = setup.start();
     let mut ada = server.join("Ada");
     let gold = ada.find(GOLD);
-    let pile = one!(ada.lift(gold, 100), ContainerItem).serial;
-    ada.ask(DropItem { item: gold, at: ada.at(), ..DropItem::default() });
-    let rest = one!(ada.lift(pile, 200), ContainerItem).serial;
+    let pile = ada.lift(gold, 100).one::<ContainerItem>().serial;
+    ada.ask(DropItem { item: gold, at: ada.position(), ..DropItem::default() });
+    let rest = ada.lift(pile, 200).one::<ContainerItem>().serial;
     wait_until(|| setup.saved("SELECT count(*) FROM items WHERE kind = 'gold'") == 3);
     ada.ask(DropItem { item: pile, into: ada.backpack(), ..DropItem::default() });
-    let last_seen = one!(ada.lift(rest, 300), ContainerItem).serial;
+    let last_seen = ada.lift(rest, 300).one::<ContainerItem>().serial;
     server.stop(Signal::SIGKILL);
 
     let server = setup.start();
     let mut ada = server.rejoin("Ada");
     let gold = ada.find(GOLD);
     assert_eq!(
-        ada.items.values().filter(|item| item.graphic == GOLD).map(|pile| pile.amount).sum::<u16>(),
+        ada.world()
+            .items()
+            .filter(|item| item.graphic() == GOLD)
+            .map(|pile| pile.amount())
+            .sum::<u16>(),
         1000
     );
-    assert!(one!(ada.lift(gold, 1), ContainerItem).serial > last_seen);
+    assert!(ada.lift(gold, 1).one::<ContainerItem>().serial > last_seen);
 }
 
 /// Changes one of everything that is saved.
-fn play(server: &Server) -> Client {
-    let mut ada = server.join("Ada");
+fn play(server: &Server) -> TestPlayer {
+    let mut ada = Visitor::named("Ada").create(server);
     ada.say(".add bag");
     ada.say(".bar yellow");
     let (bag, gold, dagger, book, tub) =
         (ada.find(BAG), ada.find(GOLD), ada.find(DAGGER), ada.find(BOOK), ada.find(TUB));
-    let cursor = one!(ada.double_click(tub), TargetRequest).cursor;
+    let cursor = ada.double_click(tub).one::<TargetRequest>().cursor;
     ada.send(TargetReply { cursor, serial: bag, ..TargetReply::default() });
     ada.send(DyeReply { serial: bag, hue: Hue(443), ..DyeReply::default() });
     ada.lift(gold, 250);
     ada.send(DropItem { item: gold, into: bag, at: Point::new(50, 70, 0), slot: 0 });
-    ada.drag_to_ground(bag, ada.at());
+    ada.drag_to_ground(bag, ada.position());
     ada.lift(dagger, 1);
     ada.send(WearItem { item: dagger, layer: Layer::ONE_HANDED, mobile: ada.serial() });
 
-    let (board, lines) = (ada.find_in(None, BOARD), ["Grüße", "", "世界"].map(Text::new));
+    let (board, lines) = (ada.find_on_ground(BOARD), ["Grüße", "", "世界"].map(Text::new));
     ada.send(BookHeaderChange {
         serial: book,
         title: "Записки".into(),
@@ -80,7 +87,7 @@ fn play(server: &Server) -> Client {
         },
     };
     ada.sync();
-    let first = one!(ada.ask(post(Serial::NONE)), ContainerItem).serial;
+    let first = ada.ask(post(Serial::NONE)).one::<ContainerItem>().serial;
     ada.send(post(first));
 
     ada.send(SkillLock { skill: Skill(1), lock: Lock::DOWN });
@@ -93,28 +100,35 @@ fn play(server: &Server) -> Client {
 /// Finds all that [`play`] left.
 fn assert_whole(server: &Server) {
     let mut ada = server.rejoin("Ada");
-    assert_eq!((ada.at(), ada.connection.facing()), (Point::new(1497, 1628, 10), Direction::EAST));
+    assert_eq!(
+        (ada.position(), ada.connection().facing()),
+        (Point::new(1497, 1628, 10), Direction::EAST)
+    );
     assert!(
-        one!(ada.ask(ResyncRequest::default()), PlayerUpdate)
+        ada.ask(ResyncRequest::default())
+            .one::<PlayerUpdate>()
             .flags
             .contains(MobileFlags::WAR_MODE | MobileFlags::INVULNERABLE)
     );
-    let (bag, book, board) = (ada.find_in(None, BAG), ada.find(BOOK), ada.find_in(None, BOARD));
-    let in_bag = one!(ada.double_click(bag), ContainerContents)
+    let (bag, book, board) = (ada.find_on_ground(BAG), ada.find(BOOK), ada.find_on_ground(BOARD));
+    let in_bag = ada
+        .double_click(bag)
+        .one::<ContainerContents>()
         .items
         .iter()
         .map(|it| (it.amount, it.x, it.y))
         .collect::<Vec<_>>();
-    assert_eq!((ada.items[&bag].hue, in_bag), (Hue(443), vec![(250, 50, 70)]));
-    assert!(ada.items.values().any(|it| (it.graphic, it.parent) == (DAGGER, Some(ada.serial()))));
+    assert_eq!((ada.item(bag).hue(), in_bag), (Hue(443), vec![(250, 50, 70)]));
+    assert!(ada.world().contents(ada.serial()).any(|it| it.graphic() == DAGGER));
 
     let heard = ada.double_click(book);
     assert_eq!(
-        (one!(heard, BookHeader).title, one!(heard, BookHeader).page_count),
+        (heard.one::<BookHeader>().title, heard.one::<BookHeader>().page_count),
         ("Записки".into(), 20)
     );
     assert!(
-        one!(heard, BookPages)
+        heard
+            .one::<BookPages>()
             .pages
             .iter()
             .nth(1)
@@ -124,28 +138,33 @@ fn assert_whole(server: &Server) {
             .iter()
             .eq(["Grüße", "", "世界"])
     );
-    let posts: Vec<_> =
-        one!(ada.double_click(board), ContainerContents).items.iter().map(|it| it.serial).collect();
+    let posts: Vec<_> = ada
+        .double_click(board)
+        .one::<ContainerContents>()
+        .items
+        .iter()
+        .map(|it| it.serial)
+        .collect();
     let heard =
         ada.ask(BoardRequest { command: BoardCommand::Summarize { board, post: posts[1] } });
     assert!(
-        matches!(one!(heard, BoardReply).view, BoardView::Summary { parent, subject, .. } if parent == posts[0] && subject == "Коза")
+        matches!(heard.one::<BoardReply>().view, BoardView::Summary { parent, subject, .. } if parent == posts[0] && subject == "Коза")
     );
     let heard = ada.ask(BoardRequest { command: BoardCommand::Read { board, post: posts[0] } });
     assert!(
-        matches!(one!(heard, BoardReply).view, BoardView::Post { lines, .. } if lines.iter().eq(["Grüße", "", "世界"]))
+        matches!(heard.one::<BoardReply>().view, BoardView::Post { lines, .. } if lines.iter().eq(["Grüße", "", "世界"]))
     );
 
     ada.send(StatusRequest { kind: StatusQuery::SKILLS, serial: ada.serial() });
     let heard = ada.ask(StatusRequest { kind: StatusQuery::STATUS, serial: ada.serial() });
-    let SkillUpdate::All { skills } = one!(heard, Skills).update else { panic!("no skills") };
+    let SkillUpdate::All { skills } = heard.one::<Skills>().update else { panic!("no skills") };
     assert_eq!(skills.iter().nth(1).map(|row| (row.base, row.lock)), Some((500, Lock::DOWN)));
     assert_eq!(
-        one!(heard, MobileStatus).stats.map(|stats| (stats.strength, stats.gold)),
+        heard.one::<MobileStatus>().stats.map(|stats| (stats.strength, stats.gold)),
         Some((50, 750))
     );
     let ServerCommand::MobileExtra { extra: MobileExtra::StatLocks { locks, .. } } =
-        one!(heard, ServerExtended).command
+        heard.one::<ServerExtended>().command
     else {
         panic!("no stat locks")
     };
@@ -248,7 +267,7 @@ fn a_failed_save_is_loud_keeps_its_changes_and_is_retried() {
         rlimit::prlimit(pid, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None)
             .unwrap()
     };
-    let (mut ada, mut lobby) = (server.join("Ada"), Visitor::named("Bram").lobby(&server).0);
+    let (mut ada, mut lobby) = (server.join("Ada"), Visitor::named("Bram").lobby(&server));
 
     limit_files(0);
     ada.run(Direction::EAST, 1);

@@ -7,10 +7,11 @@ mod tokio_runtime;
 use std::net::TcpListener;
 use std::thread;
 
-use runewire_core::packet::speech::UnicodeSpeech;
+use runewire::testing::internals::Host;
+use runewire_core::packet::speech::{UnicodeMessage, UnicodeSpeech};
 use runewire_shard::{Config, Shard};
 
-use crate::client::Host;
+use crate::socket::OverTcp;
 
 #[test]
 fn the_bot_greets_a_player_on_a_shard_that_runs_on_tokio() {
@@ -34,14 +35,15 @@ fn the_bot_greets_a_player_on_a_shard_that_runs_on_tokio() {
         )
     });
 
-    let mut ada = address.join("Ada");
+    let mut ada = OverTcp(address).join("Ada");
     // The first visit creates its character, and the second plays it.
     for _ in 0..2 {
         let bot = thread::spawn(move || bot::run(address));
-        assert_eq!(ada.until(0xAE).messages(), ["Greetings, all."]);
+        assert_eq!(ada.until::<UnicodeMessage>().messages(), ["Greetings, all."]);
         ada.send(UnicodeSpeech { text: "Hello".into(), ..UnicodeSpeech::default() });
         assert_eq!(
-            [ada.until(0xAE).messages(), ada.until(0xAE).messages()].concat(),
+            [ada.until::<UnicodeMessage>().messages(), ada.until::<UnicodeMessage>().messages()]
+                .concat(),
             ["Hello", "Well met, Ada."]
         );
         ada.say("goodbye");

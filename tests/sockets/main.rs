@@ -1,6 +1,5 @@
 //! The real binary on real sockets. What could depend on the runtime runs on both.
 
-#[macro_use]
 #[path = "../support/client.rs"]
 mod client;
 #[path = "../support/command.rs"]

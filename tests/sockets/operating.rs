@@ -1,10 +1,12 @@
 use std::fs;
 
-use runewire_core::packet::character::DeleteCharacter;
+use runewire::testing::PASSWORD;
+use runewire::testing::internals::Host;
+use runewire_core::packet::character::{DeleteCharacter, DeleteRejected};
 use runewire_core::packet::chat::{ChatAction, ChatText, OpenChat};
 use runewire_core::wire::Secret;
 
-use crate::client::{Host, PASSWORD, Visitor};
+use crate::client::Visitor;
 use crate::command;
 use crate::server::{Setup, Signal};
 use crate::socket::connect;
@@ -19,7 +21,8 @@ fn no_log_level_and_no_file_holds_a_password_or_a_key(setup: Setup) {
         let visitor = Visitor { is_encrypted, ..Visitor::named("Ada") };
         keys.push(visitor.redirect(&server).key.expose());
         let mut lobby = visitor.present(&server, Secret::new(keys[keys.len() - 1]));
-        lobby.ask(DeleteCharacter { password, ..DeleteCharacter::default() });
+        lobby.send(DeleteCharacter { password, ..DeleteCharacter::default() });
+        lobby.until::<DeleteRejected>();
     }
     let mut ada = server.join("Ada");
     ada.ask(OpenChat::default());

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use crate::client::PASSWORD;
+use runewire::testing::PASSWORD;
+
 use crate::command::Ran;
 use crate::server::Setup;
 

@@ -4,15 +4,15 @@ use std::fs;
 use std::net::Shutdown;
 use std::path::Path;
 
+use runewire::testing::internals::Wire;
 use runewire_core::ClientVersion;
 use runewire_core::packet::login::ServerRedirect;
 use runewire_core::stream::cipher::Md5Cipher;
 use runewire_core::stream::{Encryption, Framer, MAX_FRAME, ServerStream, Upstream};
 use serde_json::Value;
 
-use crate::client::Wire;
 use crate::server::{Server, Setup, Signal};
-use crate::socket::connect;
+use crate::socket::{Tcp, connect};
 
 on_both_runtimes!(
     a_first_login_plays,
@@ -86,7 +86,7 @@ fn read(path: &Path) -> Recording {
 /// The opcodes that the server sent in the game connection, which was still open at the end.
 fn play(server: &Server, recording: &Recording, piece: usize) -> Vec<u8> {
     let caps = recording.version.capabilities();
-    let mut socket = connect(server.address);
+    let mut socket = Tcp(connect(server.address));
     recording.login.chunks(piece).for_each(|bytes| socket.write(bytes));
     let replies: Vec<u8> = std::iter::repeat_with(|| socket.read())
         .take_while(|read| !read.is_empty())
@@ -99,7 +99,7 @@ fn play(server: &Server, recording: &Recording, piece: usize) -> Vec<u8> {
     game[..4].copy_from_slice(&key.to_be_bytes());
     game[5..9].copy_from_slice(&key.to_be_bytes());
     Upstream::new(recording.encryption, key).apply(&mut game[4..]);
-    let mut socket = connect(server.address);
+    let mut socket = Tcp(connect(server.address));
     game.chunks(piece).for_each(|bytes| socket.write(bytes));
 
     let cipher = (recording.encryption == Encryption::Game).then(|| Md5Cipher::new(key));
@@ -112,7 +112,7 @@ fn play(server: &Server, recording: &Recording, piece: usize) -> Vec<u8> {
         while let Some(frame) = stream.read(&mut input, &mut buffer).unwrap() {
             if frame == LAST_PING {
                 // The next pass needs this character to have left.
-                socket.shutdown(Shutdown::Write).unwrap();
+                socket.0.shutdown(Shutdown::Write).unwrap();
                 while !socket.read().is_empty() {}
                 return opcodes;
             }

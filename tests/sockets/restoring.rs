@@ -3,7 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use crate::client::{Host, PASSWORD, Visitor};
+use runewire::testing::PASSWORD;
+use runewire::testing::internals::Host;
+use runewire_core::packet::character::CharacterList;
+
+use crate::client::Visitor;
 use crate::server::{Server, Setup, Signal};
 
 const CHARACTERS: &str = "SELECT count(*) FROM mobiles WHERE account IS NOT NULL";
@@ -94,8 +98,15 @@ fn after_older_accounts_are_restored_a_newcomer_gets_nobodys_characters() {
         if !is_added_by_command {
             server.wait_for_log("older than the world");
         }
-        let (_newcomer, heard) = Visitor::named("Cora").lobby(&server);
-        assert!(one!(heard, CharacterList).characters.iter().all(|slot| slot.name.is_empty()));
+        let newcomer = Visitor::named("Cora").lobby(&server);
+        assert!(
+            newcomer
+                .arrival()
+                .one::<CharacterList>()
+                .characters
+                .iter()
+                .all(|slot| slot.name.is_empty())
+        );
     }
 }
 

@@ -2,14 +2,18 @@
 
 #![cfg(target_os = "linux")]
 
+use std::cell::Cell;
 use std::io::Write;
+use std::net::{SocketAddr, TcpStream};
 use std::{fs, thread};
 
+use runewire::testing::TestPlayer;
+use runewire::testing::internals::{Host, Wire};
+use runewire_core::packet::movement::{MoveAck, MoveReject};
 use runewire_core::wire::Direction;
 
-use crate::client::{Client, Host, Visitor};
 use crate::server::{Server, Setup};
-use crate::socket::{connect, wait_until};
+use crate::socket::{Tcp, connect, wait_until};
 
 on_both_runtimes!(a_walker_outlasts_silent_sockets_a_flooder_and_a_non_reader);
 
@@ -22,28 +26,26 @@ fn resident_kib(server: &Server) -> u64 {
 
 /// Sends the same packet, and reads nothing, until the server closes.
 fn pester(server: &Server, name: &str, packet: &'static [u8]) -> thread::JoinHandle<()> {
-    struct OpenSocket(std::net::TcpStream);
-    impl Host for OpenSocket {
-        fn dial(&self) -> Box<dyn crate::client::Wire> {
-            Box::new(self.0.try_clone().unwrap())
+    /// Keeps a handle on the socket that was dialled last.
+    struct Tapped(SocketAddr, Cell<Option<TcpStream>>);
+    impl Host for Tapped {
+        fn dial(&self) -> Box<dyn Wire> {
+            let socket = connect(self.0);
+            self.1.set(socket.try_clone().ok());
+            Box::new(Tcp(socket))
         }
     }
 
-    let visitor = Visitor::named(name);
-    // First, since a socket has little time to log in.
-    let key = visitor.redirect(server).key;
-    let mut socket = OpenSocket(connect(server.address));
-    let mut client = visitor.present(&socket, key);
-    client
-        .enter(runewire_core::packet::creation::CreateCharacter { character: visitor.character() });
-    let burst = packet.repeat(1000);
-    thread::spawn(move || while socket.0.write_all(&burst).is_ok() {})
+    let host = Tapped(server.address, Cell::default());
+    host.join(name);
+    let (mut socket, burst) = (host.1.take().unwrap(), packet.repeat(1000));
+    thread::spawn(move || while socket.write_all(&burst).is_ok() {})
 }
 
-fn walk(walker: &mut Client) {
+fn walk(walker: &mut TestPlayer) {
     for direction in [Direction::SOUTH, Direction::NORTH] {
         let heard = walker.run(direction, 2);
-        assert!(all!(heard, MoveAck).len() >= 2 && all!(heard, MoveReject).is_empty());
+        assert!(heard.all::<MoveAck>().len() >= 2 && heard.all::<MoveReject>().is_empty());
     }
 }
 

@@ -6,7 +6,8 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::client::{Host, Wire};
+use runewire::testing::internals::{Host, Wire};
+
 use crate::server::{PATIENCE, Server};
 
 pub(crate) fn connect(address: SocketAddr) -> TcpStream {
@@ -16,31 +17,35 @@ pub(crate) fn connect(address: SocketAddr) -> TcpStream {
     socket
 }
 
-impl Wire for TcpStream {
+pub(crate) struct Tcp(pub(crate) TcpStream);
+
+impl Wire for Tcp {
     fn write(&mut self, bytes: &[u8]) {
-        self.write_all(bytes).unwrap();
+        self.0.write_all(bytes).unwrap();
     }
 
     fn read(&mut self) -> Vec<u8> {
         let mut bytes = [0; 4096];
-        match Read::read(self, &mut bytes) {
+        match self.0.read(&mut bytes) {
             Err(error) if error.kind() == ErrorKind::ConnectionReset => Vec::new(),
             // A read with a timeout is not restarted after a signal.
-            Err(error) if error.kind() == ErrorKind::Interrupted => Wire::read(self),
+            Err(error) if error.kind() == ErrorKind::Interrupted => self.read(),
             count => bytes[..count.unwrap()].to_vec(),
         }
     }
 }
 
-impl Host for SocketAddr {
+pub(crate) struct OverTcp(pub(crate) SocketAddr);
+
+impl Host for OverTcp {
     fn dial(&self) -> Box<dyn Wire> {
-        Box::new(connect(*self))
+        Box::new(Tcp(connect(self.0)))
     }
 }
 
 impl Host for Server {
     fn dial(&self) -> Box<dyn Wire> {
-        self.address.dial()
+        OverTcp(self.address).dial()
     }
 }
 

@@ -4,10 +4,13 @@ mod map;
 use std::fs;
 
 use map::{FLOOR, HAT, STAIR, TABLE, TestMap, WALL};
-use runewire_core::packet::item::{LiftRefusal, WearItem};
+use runewire::testing::internals::Host;
+use runewire_core::packet::item::{LiftRefusal, LiftRejected, WearItem, WorldItem, WornItem};
+use runewire_core::packet::mobile::MobileMoving;
+use runewire_core::packet::movement::MoveReject;
 use runewire_core::wire::{Direction, Graphic, Layer, Point};
 
-use crate::client::{DAGGER, Host};
+use crate::client::DAGGER;
 use crate::server::Setup;
 
 on_both_runtimes!(
@@ -37,9 +40,9 @@ fn a_player_climbs_stairs_meets_a_wall_and_is_seen_at_its_height(setup: Setup) {
     server.wait_for_log("not standable; move it in the config city=\"Inwall\"");
     let (mut ada, mut bram) = (server.join("Ada"), server.join("Bram"));
 
-    assert_eq!(one!(ada.run(Direction::SOUTH, 4), MoveReject).at, Point::new(100, 103, 10));
+    assert_eq!(ada.run(Direction::SOUTH, 4).one::<MoveReject>().at, Point::new(100, 103, 10));
     assert_eq!(
-        all!(bram.sync(), MobileMoving).iter().map(|moving| moving.at.z).collect::<Vec<_>>(),
+        bram.sync().all::<MobileMoving>().iter().map(|moving| moving.at.z).collect::<Vec<_>>(),
         [2, 7, 10]
     );
 }
@@ -51,16 +54,15 @@ fn items_obey_the_tile_data(setup: Setup) {
     let (hat, dagger) = (warden.find(Graphic(HAT.graphic)), warden.find(DAGGER));
     warden.lift(hat, 1);
     assert_eq!(
-        one!(
-            warden.ask(WearItem { item: hat, layer: Layer::HELM, mobile: warden.serial() }),
-            WornItem
-        )
-        .layer,
+        warden
+            .ask(WearItem { item: hat, layer: Layer::HELM, mobile: warden.serial() })
+            .one::<WornItem>()
+            .layer,
         Layer::HELM
     );
 
     assert_eq!(
-        one!(warden.drag_to_ground(dagger, Point::new(101, 99, 6)), WorldItem).at.z,
+        warden.drag_to_ground(dagger, Point::new(101, 99, 6)).one::<WorldItem>().at.z,
         6,
         "on the table"
     );
@@ -68,14 +70,14 @@ fn items_obey_the_tile_data(setup: Setup) {
         warden.drag_to_ground(dagger, Point::new(102, 100, 0)).messages(),
         ["You cannot see that."]
     );
-    warden.drag_to_ground(dagger, warden.at());
+    warden.drag_to_ground(dagger, warden.position());
     warden.say(".go 102 100");
-    assert_eq!(one!(warden.lift(dagger, 1), LiftRejected).reason, LiftRefusal::OUT_OF_SIGHT);
+    assert_eq!(warden.lift(dagger, 1).one::<LiftRejected>().reason, LiftRefusal::OUT_OF_SIGHT);
 
     warden.say(&format!(".add {:#x}", WALL.graphic));
     warden.run(Direction::EAST, 1);
     assert_eq!(
-        one!(warden.run(Direction::WEST, 1), MoveReject).at.x,
+        warden.run(Direction::WEST, 1).one::<MoveReject>().at.x,
         103,
         "a wall that is an item"
     );

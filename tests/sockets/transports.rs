@@ -1,11 +1,12 @@
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 
+use runewire::testing::internals::{Host, Wire};
 use runewire_core::wire::Secret;
 use tungstenite::{Message, WebSocket};
 
-use crate::client::{Host, Visitor, Wire};
+use crate::client::Visitor;
 use crate::server::Setup;
-use crate::socket::connect;
+use crate::socket::{OverTcp, connect};
 
 on_both_runtimes!(
     a_websocket_client_plays_beside_a_plain_one,
@@ -18,18 +19,22 @@ struct OverWebSocket(SocketAddr);
 
 impl Host for OverWebSocket {
     fn dial(&self) -> Box<dyn Wire> {
-        Box::new(tungstenite::client(format!("ws://{}/", self.0), connect(self.0)).unwrap().0)
+        let (socket, _) =
+            tungstenite::client(format!("ws://{}/", self.0), connect(self.0)).unwrap();
+        Box::new(Tunnel(socket))
     }
 }
 
-impl Wire for WebSocket<TcpStream> {
+struct Tunnel(WebSocket<TcpStream>);
+
+impl Wire for Tunnel {
     fn write(&mut self, bytes: &[u8]) {
         // Message borders are not packet borders.
-        bytes.chunks(7).for_each(|piece| self.send(Message::binary(piece.to_vec())).unwrap());
+        bytes.chunks(7).for_each(|piece| self.0.send(Message::binary(piece.to_vec())).unwrap());
     }
 
     fn read(&mut self) -> Vec<u8> {
-        match WebSocket::read(self).unwrap() {
+        match self.0.read().unwrap() {
             Message::Binary(bytes) => bytes.into(),
             _ => Vec::new(),
         }
@@ -41,7 +46,7 @@ struct ThroughProxy(SocketAddr);
 
 impl Host for ThroughProxy {
     fn dial(&self) -> Box<dyn Wire> {
-        let mut wire = self.0.dial();
+        let mut wire = OverTcp(self.0).dial();
         wire.write(b"\r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0C\xCB\0\x71\x09\x0A\0\0\x02\x30\x39\x0A\x21");
         wire
     }
@@ -78,9 +83,9 @@ fn no_other_peer_may_pose_as_a_proxy(setup: Setup) {
 
 fn a_client_over_a_cap_is_told_so(setup: Setup) {
     let server = setup.config("[connections]\ntotal = 1\nlogin_seconds = 600").start();
-    let _first = server.address.dial();
+    let _first = server.dial();
     let ada = Visitor::named("Ada");
-    for host in [&server.address as &dyn Host, &OverWebSocket(server.address)] {
+    for host in [&server as &dyn Host, &OverWebSocket(server.address)] {
         assert_eq!(ada.knock(host).until_closed().opcodes(), [0x82]);
         assert_eq!(ada.present(host, Secret::new(1)).until_closed().opcodes(), [0x82]);
     }
