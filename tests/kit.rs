@@ -7,10 +7,10 @@ use runewire::core::packet::login::LoginRefusal;
 use runewire::core::packet::movement::{MoveAck, MoveReject};
 use runewire::core::packet::speech::UnicodeMessage;
 use runewire::core::packet::target::TargetKind;
-use runewire::core::wire::{Direction, Facet, Graphic, Hue, Point};
+use runewire::core::wire::{Cliloc, Direction, Facet, Graphic, Hue, Point};
 use runewire::shard::event::Entered;
 use runewire::shard::gump::{Button, Gump, Rect};
-use runewire::shard::{Command, Order};
+use runewire::shard::{Command, MenuOffer, Order, Player};
 use runewire::terrain::{FacetSize, OpenGround, Scene, Terrain};
 use runewire::testing::{FaultKind, Login, PASSWORD, TestShard};
 
@@ -181,4 +181,40 @@ fn a_gump_is_answered_by_label_or_in_full() {
     assert_eq!(ada.press("wine").messages(), ["Some(2) true one"]);
     ada.say(".order");
     assert_eq!(ada.answer_gump(1, &[], &[(6, "two")]).messages(), ["Some(1) false two"]);
+}
+
+#[test]
+fn a_restart_keeps_everything_and_a_crash_what_was_saved() {
+    let mut shard = TestShard::standard();
+    let mut ada = shard.join("Ada");
+    let start = ada.position();
+    ada.run(Direction::EAST, 1);
+    shard.restart();
+    assert!(!ada.until_closed().messages().is_empty());
+
+    let mut ada = shard.rejoin("Ada");
+    ada.run(Direction::EAST, 1);
+    shard.pass(HOUR);
+    ada.run(Direction::EAST, 1);
+    shard.crash();
+    assert!(ada.until_closed().is_empty());
+    assert_eq!(shard.rejoin("Ada").position().x, start.x + 2);
+    assert_eq!(shard.act(|cx| cx.date()), std::time::UNIX_EPOCH + shard.elapsed());
+    assert!(shard.elapsed() >= HOUR);
+
+    shard.restart_with(|it| it.configure(|config| config.shard.name = "Second".into()));
+    assert_eq!(shard.act(|cx| cx.config().shard.name.clone()), "Second");
+}
+
+#[test]
+fn a_context_menu_is_read_and_chosen_from_by_label() {
+    const WAVE: Cliloc = Cliloc(3_000_001);
+    let shard = TestShard::extended(|rules| {
+        let is_own = |player: &Player<'_>, serial| serial == player.serial();
+        rules.add_menu_offer(MenuOffer::new(WAVE, is_own, |_, _| Err("You wave.".into())));
+    });
+    let (mut ada, bram) = (shard.join("Ada"), shard.join("Bram"));
+    assert!(!ada.context_menu(bram.serial()).contains(&WAVE));
+    assert_eq!(ada.context_menu(ada.serial()).last(), Some(&WAVE));
+    assert_eq!(ada.choose(ada.serial(), WAVE).messages(), ["You wave."]);
 }

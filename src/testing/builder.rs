@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use runewire_hub::Hub;
-use runewire_shard::{Builder, Config, Error, Rules, Shard};
+use runewire_shard::{Builder, Config, Error, MemoryStorage, Rules, Shard};
 use runewire_terrain::Terrain;
 
 use super::{PASSWORD, STAFF, TestShard};
@@ -76,11 +76,12 @@ impl TestShardBuilder {
 
     /// The same, for a test of what stops a shard from starting.
     pub fn try_start(self) -> Result<TestShard, Error> {
-        self.open().map(TestShard::of)
+        let storage = MemoryStorage::new(self.seed, &[(STAFF, PASSWORD)])?;
+        Ok(TestShard::of(self.open(&storage)?, self, storage))
     }
 
-    fn open(&self) -> Result<Hub<Shard>, Error> {
+    pub(super) fn open(&self, storage: &MemoryStorage) -> Result<Hub<Shard>, Error> {
         let shard = Shard::builder(self.config.clone()).rules((self.rules)());
-        (self.add_terrain)(shard).in_memory(self.seed, &[(STAFF, PASSWORD)])
+        (self.add_terrain)(shard).open_in_memory(storage)
     }
 }

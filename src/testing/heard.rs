@@ -4,9 +4,7 @@ use std::any::type_name;
 use std::fmt;
 
 use runewire_core::Capabilities;
-use runewire_core::packet::ServerPacket;
-
-use super::variants::ServerVariant;
+use runewire_core::packet::{ServerPacket, ServerVariant};
 
 /// Packets from the shard, in the order that they came.
 #[derive(Clone)]

@@ -37,9 +37,12 @@ pub struct Loopback<G> {
 struct Runtime<G> {
     hub: Hub<G>,
     now: Instant,
+    /// How long the hubs before this one ran.
+    earlier: Duration,
     open: HashMap<ConnectionId, Rc<Inbox>>,
     is_blocked: bool,
     is_busy: bool,
+    is_finished: bool,
 }
 
 /// What has been sent to a connection and not yet read. It outlives the connection.
@@ -77,9 +80,24 @@ impl<G: Game> Loopback<G> {
         result
     }
 
-    /// How long the hub has run.
+    /// How long the hub has run, with those that it replaced.
     pub fn elapsed(&self) -> Duration {
-        self.runtime.borrow().now - Instant::START
+        let runtime = self.runtime.borrow();
+        runtime.earlier + (runtime.now - Instant::START)
+    }
+
+    /// Tells the hub to stop, and runs it until it has.
+    #[track_caller]
+    pub fn shut_down(&self) {
+        let runtime = &mut *self.runtime.borrow_mut();
+        runtime.hub.handle_shutdown(runtime.now);
+        runtime.wait_until(|runtime| runtime.is_finished);
+    }
+
+    /// Drops the hub without a word to it, cuts its connections, and runs this one.
+    pub fn replace(&self, hub: Hub<G>) {
+        let old = self.runtime.replace(Runtime { earlier: self.elapsed(), ..Runtime::new(hub) });
+        old.open.values().for_each(|inbox| inbox.id.set(None));
     }
 
     /// Moves the clock, stopping wherever something is due.
@@ -129,18 +147,26 @@ impl<G: Game + 'static> Host for Loopback<G> {
 impl<G: Game> Runtime<G> {
     fn new(hub: Hub<G>) -> Self {
         LAST_METRICS.set(Some(hub.metrics()));
-        Self { hub, now: Instant::START, open: HashMap::new(), is_blocked: false, is_busy: false }
+        Self {
+            hub,
+            now: Instant::START,
+            earlier: Duration::ZERO,
+            open: HashMap::new(),
+            is_blocked: false,
+            is_busy: false,
+            is_finished: false,
+        }
     }
 
     /// Does all that is due now, and says when more will be.
     fn settle(&mut self) -> Option<Instant> {
-        while !self.is_busy {
+        while !self.is_busy && !self.is_finished {
             match self.hub.poll(self.now, Waker::noop()) {
                 Output::Ready(_) if self.is_blocked => {}
                 Output::Ready(id) => self.transmit(id),
                 Output::Abort(id) => self.close(id, Closed::ByService),
                 Output::Wait(until) => return until,
-                Output::Finished => break,
+                Output::Finished => self.is_finished = true,
             }
         }
         None
@@ -165,11 +191,11 @@ impl<G: Game> Runtime<G> {
     }
 
     #[track_caller]
-    fn wait_until(&mut self, is_done: impl Fn(&Hub<G>) -> bool) {
+    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let limit = self.now + PATIENCE;
         loop {
             let due = self.settle();
-            if is_done(&self.hub) {
+            if is_done(self) {
                 return;
             }
             self.now = due.filter(|due| *due < limit).expect("what was waited for never came");
@@ -186,7 +212,7 @@ impl<G: Game> Wire for Pipe<G> {
     fn write(&mut self, bytes: &[u8]) {
         let runtime = &mut *self.runtime.borrow_mut();
         for piece in bytes.chunks(MAX_READ) {
-            runtime.wait_until(|hub| self.inbox.id.get().is_none_or(|id| hub.wants_input(id)));
+            runtime.wait_until(|it| self.inbox.id.get().is_none_or(|id| it.hub.wants_input(id)));
             let Some(id) = self.inbox.id.get() else { return };
             runtime.hub.handle_input(runtime.now, id, piece);
             runtime.settle();

@@ -31,7 +31,7 @@ mod heard;
 mod loopback;
 mod player;
 mod shard;
-mod variants;
+mod town;
 mod wire;
 
 pub use builder::TestShardBuilder;
@@ -50,6 +50,5 @@ pub const STAFF: &str = "Warden";
 #[doc(hidden)]
 pub mod internals {
     pub use super::loopback::{Loopback, last_metrics};
-    pub use super::variants::ServerVariant;
     pub use super::wire::{Host, Wire};
 }

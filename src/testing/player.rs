@@ -13,12 +13,11 @@ use runewire_core::connection::{ClientConnection, SendError};
 use runewire_core::packet::character::CharacterList;
 use runewire_core::packet::login::{Ping, Pong};
 use runewire_core::packet::world::LoginComplete;
-use runewire_core::packet::{ClientPacket, ServerPacket};
+use runewire_core::packet::{ClientPacket, ServerPacket, ServerVariant};
 use runewire_core::wire::{Point, Serial};
 use runewire_core::{Capabilities, Instant};
 
 use super::Heard;
-use super::variants::ServerVariant;
 use super::wire::Wire;
 
 /// The session's clock stands still, so that it neither pings nor times out.

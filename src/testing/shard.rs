@@ -1,10 +1,11 @@
 //! The shard under test.
 
-use std::time::Duration;
+use std::cell::RefCell;
+use std::time::{Duration, SystemTime};
 
 use runewire_client::{Fault, Login};
 use runewire_hub::Hub;
-use runewire_shard::{Config, Context, Rules, Shard};
+use runewire_shard::{Config, Context, MemoryStorage, Rules, Shard};
 
 use super::loopback::Loopback;
 use super::wire::{Host, Wire};
@@ -17,6 +18,8 @@ use super::{STAFF, TestPlayer, TestShardBuilder};
 #[derive(Debug)]
 pub struct TestShard {
     loopback: Loopback<Shard>,
+    makings: TestShardBuilder,
+    storage: RefCell<MemoryStorage>,
 }
 
 impl TestShard {
@@ -49,8 +52,8 @@ impl TestShard {
         TestShardBuilder::new()
     }
 
-    pub(super) fn of(hub: Hub<Shard>) -> Self {
-        Self { loopback: Loopback::new(hub) }
+    pub(super) fn of(hub: Hub<Shard>, makings: TestShardBuilder, storage: MemoryStorage) -> Self {
+        Self { loopback: Loopback::new(hub), makings, storage: storage.into() }
     }
 
     /// Enters the world as the character of this name, on the account of the same name. Both are
@@ -85,7 +88,7 @@ impl TestShard {
         self.loopback.pass(time);
     }
 
-    /// How much time has passed.
+    /// How much time has passed since the first start, which was on 1 January 1970.
     pub fn elapsed(&self) -> Duration {
         self.loopback.elapsed()
     }
@@ -96,6 +99,38 @@ impl TestShard {
             let (shard, network) = hub.parts();
             shard.act(network, action)
         })
+    }
+
+    /// Stops the shard as an operator would, so that all is saved, and starts it again. Its players
+    /// are disconnected: [`rejoin`](Self::rejoin) for new ones.
+    #[track_caller]
+    pub fn restart(&self) {
+        self.loopback.shut_down();
+        self.start_again();
+    }
+
+    /// The same, with other rules, config or terrain from then on, as for a new version of a game.
+    #[track_caller]
+    pub fn restart_with(&mut self, change: impl FnOnce(TestShardBuilder) -> TestShardBuilder) {
+        self.makings = change(std::mem::replace(&mut self.makings, Self::builder()));
+        self.restart();
+    }
+
+    /// Ends the shard as `kill -9` would, and starts it again. What has changed since the last save
+    /// is lost; to keep it, first let a second [`pass`](Self::pass).
+    #[track_caller]
+    pub fn crash(&self) {
+        self.start_again();
+    }
+
+    #[track_caller]
+    fn start_again(&self) {
+        let mut storage = self.storage.borrow_mut();
+        storage.set_date(SystemTime::UNIX_EPOCH + self.elapsed());
+        match self.makings.open(&storage) {
+            Ok(hub) => self.loopback.replace(hub),
+            Err(error) => panic!("the shard did not start again: {error}"),
+        }
     }
 
     /// How often the shard has refused something for this reason, as its log and its metrics word

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::process::Command;
 
+use runewire::testing::internals::Host;
 use serde_json::Value;
 
-use crate::client::Host;
 use crate::command::Ran;
 use crate::server::{Server, Setup};
 use crate::socket::connect;
@@ -81,7 +81,7 @@ fn every_metric_keeps_its_name_type_and_labels() {
     compare(|setup| {
         let server = setup.args(&["--metrics", "127.0.0.1:0"]).start();
         let mut ada = server.join("Ada");
-        ada.send_frame(&[0xAD, 0, 4, 0]);
+        ada.send_bytes(&[0xAD, 0, 4, 0]);
         ada.sync();
         let (mut socket, mut page) = (connect(server.metrics_address()), String::new());
         socket.write_all(b"GET /metrics HTTP/1.1\r\n\r\n").unwrap();

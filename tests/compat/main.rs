@@ -2,10 +2,9 @@
 
 #![cfg(unix)]
 
-#[macro_use]
+mod api;
 #[path = "../support/client.rs"]
 mod client;
-mod api;
 #[path = "../support/command.rs"]
 mod command;
 mod interface;

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::client::{BAG, Host};
+use runewire::testing::internals::Host;
+
+use crate::client::BAG;
 use crate::command::BINARY;
 use crate::released;
 use crate::server::Signal;

@@ -44,7 +44,7 @@ pub(crate) fn the_help_button_and_stuck_rescue_a_player() {
 #[test]
 fn staff_add_and_remove_items() {
     let mut warden = TestShard::standard().join_as_staff();
-    assert_eq!(warden.say(".add GOLD 500").one::<ContainerItem>().amount, 500);
+    assert_eq!(warden.say(".add GOLD 500").one::<ContainerItem>().amount, 1500);
     assert_eq!(warden.say(".add 0x0f52").messages(), ["Added dagger."]);
     assert_eq!(warden.say(".add 0x1234").one::<ContainerItem>().graphic, Graphic(0x1234));
     assert_eq!(warden.say(".add dagger 2").messages(), ["That amount does not make one pile."]);

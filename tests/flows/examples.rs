@@ -28,7 +28,7 @@ fn the_custom_shards_lamp_grants_one_wish() {
     let heard = ada.ask(answer(&first.one::<CompressedGump>(), 1));
     assert_eq!(
         (heard.one::<ContainerItem>().amount, heard.one::<RemoveEntity>().serial),
-        (500, lamp)
+        (1500, lamp)
     );
     assert_eq!(
         ada.ask(answer(&second.one::<CompressedGump>(), 2)).messages(),

@@ -74,10 +74,10 @@ pub(crate) fn a_pile_splits_under_its_own_serial_and_merges_again() {
 fn piles_do_not_merge_past_sixty_thousand() {
     let shard = TestShard::standard();
     let mut ada = shard.join("Ada");
-    let (large, small) = (give(&shard, &ada, "gold", 60_000), give(&shard, &ada, "gold", 10_000));
+    let (small, large) = (ada.find(GOLD), give(&shard, &ada, "gold", 60_000));
     let heard = drag_onto(&mut ada, small, large);
     assert_bounced(&ada, &heard, small, ada.backpack(), "That pile cannot hold so many.");
-    assert_eq!(piles(&ada), [60_000, 10_000]);
+    assert_eq!(piles(&ada), [1000, 60_000]);
 }
 
 #[test]

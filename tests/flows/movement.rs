@@ -95,7 +95,9 @@ pub(crate) fn things_come_and_go_at_the_edge_of_each_players_own_view() {
     let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
     let dagger = ada.find(DAGGER);
     ada.drag_to_ground(dagger, ada.position());
-    assert_eq!(ada.ask(ViewRangeRequest { range: 24 }).one::<ViewRange>().range, 18);
+    for (range, granted) in [(25, 24), (18, 18)] {
+        assert_eq!(ada.ask(ViewRangeRequest { range }).one::<ViewRange>().range, granted);
+    }
     assert_eq!(bram.ask(ViewRangeRequest { range: 0 }).one::<ViewRange>().range, 5);
 
     assert_eq!(bram.run(Direction::SOUTH, 5).all::<RemoveEntity>(), []);

@@ -1,7 +1,8 @@
-use std::io::{ErrorKind, Read};
+use std::io::{ErrorKind, Read, Write};
 use std::net::SocketAddr;
 
-use crate::client::{Host, Wire};
+use runewire::testing::internals::Host;
+
 use crate::server::{Server, Setup, Signal};
 use crate::socket::connect;
 
@@ -13,7 +14,7 @@ fn start() -> (Server, SocketAddr) {
 
 fn request(address: SocketAddr, line: &str) -> String {
     let (mut socket, mut page) = (connect(address), String::new());
-    socket.write(format!("{line} HTTP/1.1\r\nHost: test\r\n\r\n").as_bytes());
+    socket.write_all(format!("{line} HTTP/1.1\r\nHost: test\r\n\r\n").as_bytes()).unwrap();
     socket.read_to_string(&mut page).unwrap();
     page
 }
@@ -22,7 +23,7 @@ fn request(address: SocketAddr, line: &str) -> String {
 fn metrics_count_what_happened_and_a_storm_of_refusals_is_logged_briefly() {
     let (mut server, address) = start();
     let mut ada = server.join("Ada");
-    (0..100).for_each(|_| ada.send_frame(&[0xAD, 0, 4, 0]));
+    (0..100).for_each(|_| ada.send_bytes(&[0xAD, 0, 4, 0]));
     ada.sync();
 
     let page = request(address, "GET /metrics");

@@ -4,6 +4,7 @@ use runewire::testing::PASSWORD;
 use runewire::testing::internals::Host;
 use runewire_core::packet::character::{DeleteCharacter, DeleteRejected};
 use runewire_core::packet::chat::{ChatAction, ChatText, OpenChat};
+use runewire_core::packet::login::ServerList;
 use runewire_core::wire::Secret;
 
 use crate::client::Visitor;
@@ -113,8 +114,8 @@ fn files_and_names_work_as_powershell_and_macos_write_them() {
     fs::write(file, utf16(&printed.replace("auto_create = true", "auto_create = false"))).unwrap();
     setup.run(&["account", "add", "Zoe\u{308}"], utf16(PASSWORD)).assert(true, &[]);
     let server = setup.start();
-    let heard = Visitor::named("Zoë").knock(&server).until(0xA8);
-    assert_eq!(one!(heard, ServerList).servers.iter().next().unwrap().name, "Café");
+    let heard = Visitor::named("Zoë").knock(&server).until::<ServerList>();
+    assert_eq!(heard.one::<ServerList>().servers.iter().next().unwrap().name, "Café");
 }
 
 #[cfg(unix)]

@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::process::Stdio;
 
+use runewire::testing::internals::Host;
 use runewire_core::packet::login::Ping;
 use runewire_core::wire::Direction;
 
-use crate::client::Host;
 use crate::server::{KillOnDrop, Setup, Signal};
-use crate::socket::wait_until;
+use crate::socket::{OverTcp, wait_until};
 
 on_both_runtimes!(a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal);
 
@@ -17,18 +17,18 @@ fn a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal(setup: Setup) {
     let (mut server, backup) = (setup.start(), Setup::new());
     let mut ada = server.join("Ada");
     ada.run(Direction::EAST, 3);
-    let at = ada.at();
+    let at = ada.position();
     wait_until(|| setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == i64::from(at.x));
     setup.run(&["backup", backup.data().to_str().unwrap()], "").assert(true, &[]);
     server.stop(Signal::SIGKILL);
-    assert_eq!(backup.start().rejoin("Ada").at(), at);
+    assert_eq!(backup.start().rejoin("Ada").position(), at);
 
     let mut server = setup.start();
     let mut ada = server.rejoin("Ada");
-    assert_eq!(ada.at(), at);
+    assert_eq!(ada.position(), at);
     ada.run(Direction::EAST, 1);
     assert!(server.stop(Signal::SIGTERM).success() && server.log().contains("saved and stopped"));
-    assert_eq!(setup.start().rejoin("Ada").at(), ada.at());
+    assert_eq!(setup.start().rejoin("Ada").position(), ada.position());
 }
 
 #[cfg(unix)]
@@ -60,10 +60,10 @@ fn a_log_reader_that_pauses_holds_nobody_up_and_is_told_what_it_lost() {
     let first = greeting.next().unwrap().unwrap();
     let address: SocketAddr = first.split(' ').find_map(|word| word.parse().ok()).unwrap();
 
-    let mut ada = address.join("Ada");
+    let mut ada = OverTcp(address).join("Ada");
     // An unknown subcommand, 16 KiB long, which is logged in hex.
     let frame = [&[0xBF, 0x40, 0x00, 0x77, 0x77][..], &[0xAB; 0x4000 - 5]].concat();
-    (0..FRAMES).for_each(|_| ada.send_frame(&frame));
+    (0..FRAMES).for_each(|_| ada.send_bytes(&frame));
     assert_eq!(ada.say("hail").messages(), ["hail"]);
 
     let mut log = BufReader::new(child.0.stderr.take().unwrap()).lines().map(Result::unwrap);

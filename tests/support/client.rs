@@ -4,16 +4,16 @@
 
 use std::collections::VecDeque;
 
-use runewire::testing::internals::{Host, ServerVariant, Wire};
+use runewire::testing::internals::{Host, Wire};
 use runewire::testing::{Heard, Login, PASSWORD, TestPlayer};
 use runewire_core::connection::ClientConnection;
-use runewire_core::packet::ClientPacket;
 use runewire_core::packet::creation::{
     CreateCharacter, CreateCharacterOld, NewCharacter, Race, SexAndRace, StartingSkill,
 };
 use runewire_core::packet::login::{
     AccountLogin, GameLogin, LoginRefusal, LoginRejected, ServerList, ServerRedirect, ServerSelect,
 };
+use runewire_core::packet::{ClientPacket, ServerVariant};
 use runewire_core::stream::MAX_FRAME;
 use runewire_core::wire::{Graphic, Secret};
 use runewire_core::{Capability, ClientVersion};
