@@ -18,6 +18,8 @@ use super::wire::{Host, Wire};
 const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 /// How far the clock runs while a player waits, before the test fails.
 const PATIENCE: Duration = Duration::from_secs(1000);
+/// How many turns the hub may take at one moment, before the test fails.
+const MOST_TURNS: u32 = 20_000;
 
 thread_local! {
     static LAST_METRICS: Cell<Option<Arc<Metrics>>> = Cell::default();
@@ -160,11 +162,16 @@ impl<G: Game> Runtime<G> {
 
     /// Does all that is due now, and says when more will be.
     fn settle(&mut self) -> Option<Instant> {
+        let mut turns = 0;
         while !self.is_busy && !self.is_finished {
             match self.hub.poll(self.now, Waker::noop()) {
                 Output::Ready(_) if self.is_blocked => {}
                 Output::Ready(id) => self.transmit(id),
                 Output::Abort(id) => self.close(id, Closed::ByService),
+                Output::Wait(Some(due)) if due <= self.now => {
+                    turns += 1;
+                    assert!(turns < MOST_TURNS, "time cannot pass: more work is always due at once");
+                }
                 Output::Wait(until) => return until,
                 Output::Finished => self.is_finished = true,
             }
