@@ -170,7 +170,10 @@ impl<G: Game> Runtime<G> {
                 Output::Abort(id) => self.close(id, Closed::ByService),
                 Output::Wait(Some(due)) if due <= self.now => {
                     turns += 1;
-                    assert!(turns < MOST_TURNS, "time cannot pass: more work is always due at once");
+                    assert!(
+                        turns < MOST_TURNS,
+                        "time cannot pass: more work is always due at once"
+                    );
                 }
                 Output::Wait(until) => return until,
                 Output::Finished => self.is_finished = true,
