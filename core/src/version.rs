@@ -258,6 +258,8 @@ capabilities! {
     STATUS_BONUSES since (7, 0, 30, 0),
     /// Every item that a mobile arrives wearing has a hue.
     EQUIPMENT_HUES since (7, 0, 33, 1),
+    /// The trade window has fields for gold and platinum.
+    TRADE_MONEY since (7, 0, 45, 65),
     /// The client is the Enhanced Client.
     ENHANCED since (67, 0, 0, 0),
 }
