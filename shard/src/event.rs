@@ -186,9 +186,24 @@ events! {
         pub item: Box<Item>,
     }
 
+    /// The light, the season or the weather has been [set](crate::Context::change_sky).
+    pub struct SkyChanged {}
+
     /// A spawn point has been [set](crate::Context::set_spawn_point) or removed.
     pub struct SpawnPointChanged {
         /// Its name.
         pub name: String,
+    }
+}
+
+impl Spoke {
+    /// Whether its client found one of these keywords, or the text has these words together, in
+    /// any letter case. Bots and some clients send no keywords.
+    pub fn mentions(&self, keywords: &[Keyword], words: &[&str]) -> bool {
+        let text = self.text.to_lowercase();
+        let said: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
+        let said: Vec<_> = said.into_iter().filter(|word| !word.is_empty()).collect();
+        keywords.iter().any(|keyword| self.keywords.contains(keyword))
+            || !words.is_empty() && said.windows(words.len()).any(|run| run == words)
     }
 }

@@ -24,6 +24,7 @@ mod listeners;
 mod api;
 
 pub mod event;
+pub mod fixtures;
 mod view;
 
 mod accounts;
@@ -48,21 +49,21 @@ mod simulation;
 
 pub use accounts::{Account, AccountBook, WhichAccount};
 pub use api::{
-    Client, Command, Context, Handle, MenuOffer, Misuse, Motion, Muted, NotRun, OutOfReach, Outcome,
-    Player, Random, Rules, Shard, Timer,
+    Client, Command, Context, Handle, MenuOffer, Misuse, Motion, Muted, NotRun, OutOfReach,
+    Outcome, Player, Random, Rules, Shard, Timer,
 };
 pub use area::Area;
 pub use assembly::{Builder, MemoryStorage};
-pub use config::{AccountConfig, City, Config, ShardConfig, WorldLimits};
+pub use config::{AccountConfig, AreaConfig, City, Config, ShardConfig, WorldLimits};
 pub use data_folder::{back_up, restore};
 pub use error::Error;
 pub use ids::AccountId;
-pub use kinds::{Kind, KindData, MobileKind, SpawnPoint, Stats, Weight, read_text};
+pub use kinds::{Kind, KindData, MobileKind, Shop, SpawnPoint, Stats, Ware, Weight, read_text};
 pub use listeners::Flow;
 pub use runewire_hub::Order;
 pub use runewire_terrain as terrain;
 pub use store::SaveStatus;
-pub use view::{Access, Sky};
+pub use view::{Access, LocalSky, Sky};
 pub use world::{
     Gauge, HealthBar, Item, Misfit, Mobile, Owner, Place, Position, Saved, Skills, World,
 };

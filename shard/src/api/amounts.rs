@@ -1,10 +1,13 @@
 //! Giving and taking so much of a kind, however it is piled.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use runewire_core::wire::{Layer, Serial};
 
 use super::Context;
 use crate::kinds::Kind;
-use crate::world::{Item, Misfit, Place, World, check_amount, largest_pile};
+use crate::world::{Item, Misfit, World, check_amount, largest_pile};
 
 impl Context<'_> {
     /// How many of a kind, named by its key, are in a container or a mobile's backpack, however
@@ -37,41 +40,38 @@ impl Context<'_> {
     /// Makes so many of a kind in a container or a mobile's backpack, or if they would not fit,
     /// none. The piles that are there fill first. A creature gets a backpack if it has none.
     pub fn give_to(&mut self, holder: Serial, kind: &str, amount: u32) -> Result<(), Misfit> {
-        let kind = self.item_kind(kind).ok_or(Misfit::Missing)?;
-        let container = match container_of(self.world(), holder) {
-            Some(container) => container,
-            None => {
-                let back = Place::Worn { mobile: holder, layer: Layer::BACKPACK };
-                self.create_item("backpack", 1, back)?
-            }
+        self.give_all_to(holder, &[(kind, amount)])
+    }
+
+    /// The same for several kinds, of which all are given or none.
+    pub fn give_all_to(&mut self, holder: Serial, goods: &[(&str, u32)]) -> Result<(), Misfit> {
+        let mut by_key = BTreeMap::new();
+        for (kind, amount) in goods {
+            let kind = self.item_kind(kind).ok_or(Misfit::Missing)?;
+            let (_, sum) = by_key.entry(kind.key.clone()).or_insert((kind, 0));
+            *sum = amount.checked_add(*sum).ok_or(Misfit::ContainerFull)?;
+        }
+        let container = match holder.is_item() {
+            true => self.world().item(holder).ok_or(Misfit::Missing)?.serial,
+            false => self.worn_or_new(holder, Layer::BACKPACK, "backpack")?,
         };
-        let new_piles = self.piles_needed(container, &kind, amount);
+        let new_piles = (by_key.values())
+            .map(|(kind, amount)| self.piles_needed(container, kind, *amount))
+            .fold(0, usize::saturating_add);
         if new_piles > 0 {
             self.check_fit(None, self.world().spot_in(container))?;
         }
         if new_piles > self.world().room_in(container) {
             return Err(Misfit::ContainerFull);
         }
-        let joinable = joinable(self.world(), container, &kind);
-        let mut piles: Vec<_> = joinable.map(|pile| (pile.serial, pile.amount)).collect();
         self.change(|world| {
             // Taken first, since running out of them is all that can still go wrong.
             let serials: Result<Vec<_>, _> =
                 (0..new_piles).map(|_| world.next_item_serial()).collect();
-            piles.extend(serials?.into_iter().map(|serial| (serial, 0)));
-            let mut owed = amount;
-            for (serial, size) in piles {
-                let added = owed.min(largest_pile(&kind).saturating_sub(size).into()) as u16;
-                owed -= u32::from(added);
-                let fill = |pile: &mut Item| pile.amount = size + added;
-                if size == 0 {
-                    let empty = Item::new(serial, kind.clone(), world.spot_in(container));
-                    world.add_item(serial, empty.edited(fill));
-                } else if added > 0 {
-                    world.edit_item(serial, fill)?;
-                }
-            }
-            Ok(())
+            let mut serials = serials?.into_iter();
+            (by_key.values()).try_for_each(|(kind, amount)| {
+                pile_up(world, container, kind, *amount, &mut serials)
+            })
         })
     }
 
@@ -100,6 +100,31 @@ impl Context<'_> {
             None => self.create_item(kind, amount, self.world().spot_in(backpack)),
         }
     }
+}
+
+/// Fills the piles that are there, and then new ones under these serials.
+fn pile_up(
+    world: &mut World,
+    container: Serial,
+    kind: &Arc<Kind>,
+    mut owed: u32,
+    serials: &mut impl Iterator<Item = Serial>,
+) -> Result<(), Misfit> {
+    let old: Vec<_> = joinable(world, container, kind).map(|it| (it.serial, it.amount)).collect();
+    let mut piles = old.into_iter().chain(serials.map(|serial| (serial, 0)));
+    while owed > 0 {
+        let (serial, size) = piles.next().ok_or(Misfit::NoSerial)?;
+        let added = owed.min(largest_pile(kind).saturating_sub(size).into()) as u16;
+        owed -= u32::from(added);
+        let fill = |pile: &mut Item| pile.amount = size + added;
+        if size == 0 {
+            let empty = Item::new(serial, kind.clone(), world.spot_in(container));
+            world.add_item(serial, empty.edited(fill));
+        } else if added > 0 {
+            world.edit_item(serial, fill)?;
+        }
+    }
+    Ok(())
 }
 
 fn container_of(world: &World, holder: Serial) -> Option<Serial> {

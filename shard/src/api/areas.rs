@@ -16,6 +16,11 @@ const SQUARE: u16 = 128;
 
 type Square = (Facet, u16, u16);
 
+#[inline]
+fn square_of(facet: Facet, at: Point) -> Square {
+    (facet, at.x / SQUARE, at.y / SQUARE)
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Areas(FxHashMap<Square, Vec<(Arc<str>, Area)>>);
 
@@ -32,10 +37,24 @@ impl Areas {
         }
     }
 
+    #[inline]
+    fn listed(&self, square: Square) -> &[(Arc<str>, Area)] {
+        self.0.get(&square).map_or(&[], Vec::as_slice)
+    }
+
+    /// True of nearly every step, at the cost of one look-up.
+    #[inline]
+    fn has_no_edge(&self, from: Position, to: Position) -> bool {
+        let square = square_of(from.facet, from.at);
+        let is_alike = |(_, area): &(_, Area)| {
+            area.contains(from.facet, from.at) == area.contains(to.facet, to.at)
+        };
+        square == square_of(to.facet, to.at) && self.listed(square).iter().all(is_alike)
+    }
+
     /// Each name once, though several of its rectangles may hold the spot.
     fn at(&self, facet: Facet, at: Point) -> impl Iterator<Item = &Arc<str>> {
-        let nearby =
-            self.0.get(&(facet, at.x / SQUARE, at.y / SQUARE)).map_or(&[][..], Vec::as_slice);
+        let nearby = self.listed(square_of(facet, at));
         let holds = move |(_, area): &(_, Area)| area.contains(facet, at);
         let is_first = move |index: usize, name| {
             !nearby[..index].iter().any(|earlier| earlier.0 == name && holds(earlier))
@@ -54,7 +73,7 @@ impl Areas {
         from: Option<Position>,
         to: Option<Position>,
     ) {
-        if self.0.is_empty() {
+        if self.0.is_empty() || from.zip(to).is_some_and(|(from, to)| self.has_no_edge(from, to)) {
             return;
         }
         let names = |spot: Option<Position>| spot.into_iter().flat_map(|p| self.at(p.facet, p.at));

@@ -14,7 +14,7 @@ use runewire_hub::Network;
 use super::state::State;
 use super::{Client, Player, Random};
 use crate::config::Config;
-use crate::event::Event;
+use crate::event::{Event, SkyChanged};
 use crate::terrain::Terrain;
 use crate::text;
 use crate::view::{GREY, Sight, Sky};
@@ -108,11 +108,12 @@ impl Context<'_> {
         self.shard.view.sky()
     }
 
-    /// Changes those for every player, and for those who come later. They are not saved.
+    /// Changes those for every player, and for those who come later.
     pub fn change_sky(&mut self, edit: impl FnOnce(&mut Sky)) {
         let mut sky = self.sky();
         edit(&mut sky);
         self.presenter().set_sky(sky);
+        self.emit(SkyChanged {});
     }
 
     /// Plays a sound at a spot, for every player that has it in view.

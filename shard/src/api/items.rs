@@ -43,7 +43,8 @@ impl Context<'_> {
         })
     }
 
-    /// Whether there is room at `place` for an item, or with `None` for a new one.
+    /// Whether there is room at `place` for an item, or with `None` for a new one. An immovable
+    /// item on the ground always has room elsewhere on the ground.
     pub fn check_fit(&self, item: Option<Serial>, place: Place) -> Result<(), Misfit> {
         if let Place::Ground { facet, at } = place {
             self.check_on_map(facet, at)?;
@@ -59,6 +60,17 @@ impl Context<'_> {
         Ok(())
     }
 
+    /// The same with its looks changed, so that nobody sees the one without the other.
+    pub fn move_item_with(
+        &mut self,
+        item: Serial,
+        to: Place,
+        edit: impl FnOnce(&mut Item),
+    ) -> Result<(), Misfit> {
+        self.check_fit(Some(item), to)?;
+        self.change(|world| world.edit_item(item, edit).map(|()| world.relocate(item, to)))
+    }
+
     /// Moves part of a pile, which keeps the serial. The rest stays behind as a new item, with a
     /// copy of the pile's saved data, and is given.
     pub fn split_item(&mut self, pile: Serial, amount: u16, to: Place) -> Result<Serial, Misfit> {
@@ -72,6 +84,7 @@ impl Context<'_> {
     }
 
     /// Puts an item in a container: into a pile like it, if one has room, or else on a free spot.
+    /// In a full container it is shared among the piles, if together they can take it all.
     pub fn put_in(&mut self, item: Serial, container: Serial) -> Result<(), Misfit> {
         let world = self.world();
         let mut piles = world.contents(container).map(|pile| pile.serial);
@@ -79,8 +92,32 @@ impl Context<'_> {
         drop(piles);
         match pile {
             Some(pile) => self.merge_items(item, pile),
-            None => self.move_item(item, self.world().spot_in(container)),
+            None => match self.move_item(item, self.world().spot_in(container)) {
+                Err(Misfit::ContainerFull) => self.share_among_piles(item, container),
+                outcome => outcome,
+            },
         }
+    }
+
+    fn share_among_piles(&mut self, item: Serial, container: Serial) -> Result<(), Misfit> {
+        let world = self.world();
+        let mut left = world.item(item).ok_or(Misfit::Missing)?.amount;
+        let piles: Vec<_> = (world.contents(container))
+            .filter(|pile| world.merged_amount(item, pile.serial) == Err(Misfit::PileFull))
+            .map(|pile| (pile.serial, Item::MAX_AMOUNT - pile.amount))
+            .collect();
+        if piles.iter().fold(left, |left, (_, room)| left.saturating_sub(*room)) > 0 {
+            return Err(Misfit::ContainerFull);
+        }
+        for (pile, room) in piles {
+            if left <= room {
+                return self.merge_items(item, pile);
+            }
+            left -= room;
+            self.set_amount(item, left)?;
+            self.set_amount(pile, Item::MAX_AMOUNT)?;
+        }
+        Ok(())
     }
 
     /// Removes an item for good, with its data and all that it holds.

@@ -6,7 +6,7 @@ use runewire_core::packet::ServerPacket;
 use runewire_core::packet::combat::{Damage, DeathAnimation};
 use runewire_core::packet::effect::Animation;
 use runewire_core::packet::speech::{SpeechKind, UnicodeMessage};
-use runewire_core::wire::{Direction, Facet, Hue, Point, Serial};
+use runewire_core::wire::{Direction, Facet, Hue, Layer, Point, Serial};
 
 use super::Context;
 use super::context::fitted;
@@ -93,6 +93,19 @@ impl Context<'_> {
         let layer =
             self.item_kind(kind).ok_or(Misfit::Missing)?.layer.ok_or(Misfit::NotWearable)?;
         self.create_item(kind, 1, Place::Worn { mobile, layer })
+    }
+
+    /// What a mobile has on a layer, which is made of this kind if the layer is free.
+    pub fn worn_or_new(
+        &mut self,
+        mobile: Serial,
+        layer: Layer,
+        kind: &str,
+    ) -> Result<Serial, Misfit> {
+        match self.world().worn(mobile, layer) {
+            Some(worn) => Ok(worn.serial),
+            None => self.create_item(kind, 1, Place::Worn { mobile, layer }),
+        }
     }
 
     /// Has a mobile say something, which those within 15 tiles hear.

@@ -1,10 +1,13 @@
 //! What an operator can set.
 
+mod areas;
 mod checks;
 
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
+pub use areas::AreaConfig;
+use runewire_core::packet::world::Season;
 use runewire_core::wire::{Cliloc, Facet, Point};
 use serde::Deserialize;
 
@@ -71,6 +74,16 @@ pub struct ShardConfig {
     pub mobile_files: Vec<PathBuf>,
     /// TOML files of spawn points.
     pub spawn_files: Vec<PathBuf>,
+    /// What a player is told on entering the world, a message for each line.
+    pub welcome: String,
+    /// The length of a day with its night. With 0 it is always day.
+    pub day_minutes: u32,
+    /// How the trees and the ground look.
+    #[serde(deserialize_with = "areas::read_season")]
+    pub season: Season,
+    /// Areas with music, a season or a light of their own. Where they overlap, the later counts.
+    #[serde(rename = "area")]
+    pub areas: Vec<AreaConfig>,
 }
 
 impl Default for ShardConfig {
@@ -83,6 +96,10 @@ impl Default for ShardConfig {
             item_files: Vec::new(),
             mobile_files: Vec::new(),
             spawn_files: Vec::new(),
+            welcome: "Welcome! Say .help for a list of commands.".into(),
+            day_minutes: 120,
+            season: Season::SUMMER,
+            areas: AreaConfig::start_cities(),
         }
     }
 }
@@ -143,6 +160,8 @@ pub struct WorldLimits {
     pub chat_channels: u16,
     /// A gump's layout and text together, in bytes before compression.
     pub gump_bytes: u32,
+    /// How long what a player drops on the ground lasts there. With 0, for ever.
+    pub decay_minutes: u32,
 }
 
 impl Default for WorldLimits {
@@ -156,6 +175,7 @@ impl Default for WorldLimits {
             board_posts_per_author: 50,
             chat_channels: 100,
             gump_bytes: 262_144,
+            decay_minutes: 60,
         }
     }
 }

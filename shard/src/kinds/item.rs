@@ -48,6 +48,11 @@ pub struct Kind {
 impl Kind {
     pub(super) const CONTAINER: &str = "container";
 
+    /// The weight of so many, in however many piles.
+    pub fn weight_of(&self, amount: u32) -> Weight {
+        self.weight.times_many(amount)
+    }
+
     /// A kind with nothing but a graphic.
     pub(super) fn plain(key: &str, graphic: Graphic) -> Self {
         let name = key.replace('_', " ");

@@ -23,6 +23,10 @@ impl Weight {
 
     /// The weight of `amount` such things.
     pub fn times(self, amount: u16) -> Self {
+        self.times_many(amount.into())
+    }
+
+    pub(super) fn times_many(self, amount: u32) -> Self {
         Self(self.0.saturating_mul(amount.into()))
     }
 

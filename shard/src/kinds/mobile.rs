@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use runewire_core::packet::mobile::Notoriety;
 use runewire_core::wire::{Body, Hue};
@@ -6,6 +7,7 @@ use serde::Deserialize;
 
 use super::names::NotorietyName;
 use super::{KindData, Stats};
+use super::{Shop, Ware};
 
 /// What a new creature of one sort is like. A creature is any mobile that no account owns.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,10 @@ pub struct MobileKind {
     pub wears: Vec<String>,
     /// The item kinds in its backpack, with their amounts.
     pub carries: BTreeMap<String, u32>,
+    /// What it sells and buys. For most kinds, nothing.
+    pub shop: Shop,
+    /// Whether it opens players' bank boxes.
+    pub is_banker: bool,
     /// Its `data` table.
     pub data: KindData,
 }
@@ -52,6 +58,8 @@ impl MobileKind {
             stamina: None,
             wears: Vec::new(),
             carries: BTreeMap::new(),
+            shop: Shop::default(),
+            is_banker: false,
             data: KindData::default(),
         }
     }
@@ -75,12 +83,20 @@ pub(super) struct MobileEntry {
     #[serde(default)]
     carries: BTreeMap<String, u32>,
     #[serde(default)]
+    sells: BTreeMap<String, Ware>,
+    #[serde(default)]
+    buys: BTreeMap<String, u16>,
+    restock_minutes: Option<u32>,
+    #[serde(default)]
+    banker: bool,
+    #[serde(default)]
     data: KindData,
 }
 
 impl MobileEntry {
     pub(super) fn into_kind(self, key: &str) -> MobileKind {
         let plain = MobileKind::plain(key, Body(self.body));
+        let restock = Duration::from_mins(self.restock_minutes.unwrap_or(60).into());
         MobileKind {
             name: self.name.unwrap_or(plain.name),
             hue: Hue(self.hue),
@@ -91,6 +107,8 @@ impl MobileEntry {
             stamina: self.stamina,
             wears: self.wears,
             carries: self.carries,
+            shop: Shop { sells: self.sells, buys: self.buys, restock },
+            is_banker: self.banker,
             data: self.data,
             ..plain
         }

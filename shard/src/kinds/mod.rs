@@ -3,11 +3,13 @@
 
 mod book;
 mod data;
+mod door_art;
 mod item;
 mod item_file;
 mod measures;
 mod mobile;
 mod names;
+mod shop;
 mod source;
 mod spawn;
 
@@ -16,12 +18,14 @@ use std::sync::Arc;
 
 pub(crate) use book::Book;
 pub use data::KindData;
+pub use door_art::DoorArt;
 pub use item::Kind;
 use item_file::ItemEntry;
 pub use measures::{Stats, Weight};
 use mobile::MobileEntry;
 pub use mobile::MobileKind;
 use runewire_core::wire::{Body, Graphic};
+pub use shop::{Shop, Ware};
 pub use source::read_text;
 use source::{Source, Table};
 pub use spawn::SpawnPoint;
@@ -75,10 +79,12 @@ impl Kinds {
         let built_in = include_str!("mobiles.toml");
         for source in Source::all(built_in, &texts.mobiles, &files.mobile_files) {
             for Table { key, origin, entry } in source.tables::<MobileEntry>("mobile kinds")? {
-                let table = Table { entry: entry.into_kind(&key), key, origin };
+                let mut table = Table { entry: entry.into_kind(&key), key, origin };
                 // An operator's item file from before there were creatures must not stop the server.
                 if !matches!(source, Source::BuiltIn(_)) {
-                    kinds.check_outfit(&table.entry, terrain).map_err(|why| table.fault(&why))?;
+                    kinds
+                        .check_goods(&mut table.entry, terrain)
+                        .map_err(|why| table.fault(&why))?;
                 }
                 kinds.mobiles.insert(table.key, Arc::new(table.entry));
             }
@@ -92,7 +98,7 @@ impl Kinds {
         Ok(kinds)
     }
 
-    fn check_outfit(&mut self, kind: &MobileKind, terrain: &dyn Terrain) -> Result<(), String> {
+    fn check_goods(&mut self, kind: &mut MobileKind, terrain: &dyn Terrain) -> Result<(), String> {
         let mut find = |key: &String| {
             self.item(key, terrain).ok_or_else(|| format!("names {key:?}, which is no item kind"))
         };
@@ -106,6 +112,7 @@ impl Kinds {
                 Some(layer) => layers.push(layer),
             }
         }
+        kind.shop = kind.shop.checked(&mut find)?;
         kind.carries.keys().try_for_each(|key| find(key).map(drop))
     }
 
@@ -167,9 +174,11 @@ impl Kinds {
         if graphic_in(key).is_none() && !self.is_unread {
             tracing::warn!(kind = key, "saved items are of a kind that no item file defines");
         }
-        let kind = Arc::new(match terrain.tile(graphic) {
-            Some(tile) => Kind::from_tile(key, graphic, tile),
-            None => Kind::plain(key, graphic),
+        let door = self.items.get("door").filter(|_| DoorArt::of(graphic).is_some());
+        let kind = Arc::new(match (door, terrain.tile(graphic)) {
+            (Some(door), _) => Kind { key: key.into(), graphic, ..Kind::clone(door) },
+            (None, Some(tile)) => Kind::from_tile(key, graphic, tile),
+            (None, None) => Kind::plain(key, graphic),
         });
         self.items.insert(key.into(), kind.clone());
         kind

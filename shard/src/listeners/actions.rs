@@ -1,6 +1,9 @@
 //! Gestures, and an answer for the actions that are left to a user's game.
 
-use runewire_core::intent::{Animate, CastSpell, InvokeVirtue, OpenSpellbook, UseSkill};
+use runewire_core::intent::{
+    Animate, CastSpell, InvokeVirtue, OpenSpellbook, ShowGuild, ShowQuests, ShowVirtues, UseSkill,
+};
+use runewire_core::packet::help::OpenStore;
 
 use crate::{Motion, Order, Player, Rules};
 
@@ -16,6 +19,17 @@ pub(super) fn register(rules: &mut Rules) {
         .on_intent::<OpenSpellbook>(Order::Last, |player, _| player.tell("You have no spellbook."));
     rules.on_intent::<InvokeVirtue>(Order::Last, |player, _| {
         player.tell("That virtue cannot be invoked here.")
+    });
+    rules.on_intent::<ShowVirtues>(Order::Last, |player, _| {
+        player.tell("There are no virtues here.")
+    });
+    rules
+        .on_intent::<ShowQuests>(Order::Last, |player, _| player.tell("There are no quests here."));
+    rules.on_intent::<ShowGuild>(Order::Last, |player, _| player.tell("There are no guilds here."));
+    rules.on_packet::<OpenStore>(Order::Last, |client, _| {
+        if let Some(mut player) = client.as_player() {
+            player.tell("There is no store here.");
+        }
     });
 }
 

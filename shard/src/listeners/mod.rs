@@ -2,20 +2,30 @@
 //! nothing of one another.
 
 mod actions;
+mod ambience;
+mod bank;
 mod boards;
 mod books;
 mod chat;
 mod clicks;
 mod commands;
+mod decay;
+mod doors;
 mod dragging;
 mod dye;
 mod login;
 mod movement;
 mod mutes;
+mod party;
+mod profiles;
+mod signs;
 mod spawns;
 mod speech;
 mod staff;
+mod teleporters;
 mod tooltips;
+mod trade;
+mod vendors;
 mod windows;
 
 use crate::api::Rules;
@@ -24,18 +34,38 @@ use crate::api::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
+    /// The welcome, day and night, seasons, music, and keeping the weather over a restart.
+    Ambience,
+    /// Bankers and bank boxes.
+    Bank,
     /// Bulletin boards, and the one that is put up at each start city.
     Boards,
     /// Reading and writing books.
     Books,
     /// Conference chat.
     Chat,
+    /// Removing what players have left on the ground.
+    Decay,
+    /// Doors and their keys.
+    Doors,
     /// Dyes and dye tubs.
     Dye,
+    /// Parties.
+    Party,
+    /// Characters' profiles.
+    Profiles,
+    /// Reading signs.
+    Signs,
     /// Keeping spawn points stocked.
     Spawns,
     /// The commands for staff.
     Staff,
+    /// Teleporters.
+    Teleporters,
+    /// Secure trade.
+    Trade,
+    /// Buying from vendors and selling to them.
+    Vendors,
 }
 
 type Register = fn(&mut Rules);
@@ -52,12 +82,22 @@ const FLOWS: &[(Option<Flow>, Register)] = &[
     (None, windows::register),
     (None, tooltips::register),
     (None, actions::register),
+    (Some(Flow::Ambience), ambience::register),
+    (Some(Flow::Bank), bank::register),
     (Some(Flow::Boards), boards::register),
     (Some(Flow::Books), books::register),
     (Some(Flow::Chat), chat::register),
+    (Some(Flow::Decay), decay::register),
+    (Some(Flow::Doors), doors::register),
     (Some(Flow::Dye), dye::register),
+    (Some(Flow::Party), party::register),
+    (Some(Flow::Profiles), profiles::register),
+    (Some(Flow::Signs), signs::register),
     (Some(Flow::Spawns), spawns::register),
     (Some(Flow::Staff), staff::register),
+    (Some(Flow::Teleporters), teleporters::register),
+    (Some(Flow::Trade), trade::register),
+    (Some(Flow::Vendors), vendors::register),
 ];
 
 impl Rules {

@@ -45,6 +45,15 @@ impl Presenter<'_> {
         }
     }
 
+    /// Some clients crash if their view is emptied while the bank box is open.
+    pub(super) fn close_concealed(&mut self, eye: Eye) {
+        let opened = self.view.sight.all_opened(eye.serial).iter();
+        let opened: Vec<_> = opened.filter_map(|open| self.world.item(open.container)).collect();
+        for container in opened.into_iter().filter(|container| container.kind.is_concealed) {
+            self.close(eye, container.serial);
+        }
+    }
+
     /// Showing a mobile anew makes the client drop all else that it had on that mobile.
     pub(super) fn lend_again(&mut self, eye: Eye) {
         let lent = self.view.sight.all_opened(eye.serial).iter().filter(|opened| opened.is_lent);

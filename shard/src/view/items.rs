@@ -20,7 +20,16 @@ impl Presenter<'_> {
 
     pub(super) fn item_moved(&mut self, serial: Serial, from: Place) {
         let Some(item) = self.world.item(serial) else { return };
-        self.item_left(item, from);
+        match (from, item.place) {
+            // Showing it anew moves it, and with no flicker.
+            (Place::Ground { .. }, Place::Ground { .. }) => {
+                let (sight, world) = (&self.view.sight, self.world);
+                let saw = sight.audience(world, item, from).into_iter();
+                let lost = ids(saw.filter(|eye| !sight.sees_in_place(world, *eye, item)));
+                self.network.broadcast(lost, RemoveEntity { serial });
+            }
+            _ => self.item_left(item, from),
+        }
         self.item_arrived(serial);
     }
 

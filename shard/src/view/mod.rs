@@ -9,6 +9,7 @@ mod mobiles;
 mod moving;
 mod packets;
 mod sight;
+mod sky;
 mod status;
 mod surroundings;
 mod tooltips;
@@ -19,8 +20,8 @@ use runewire_hub::Network;
 pub use sight::Access;
 use sight::Onlookers;
 pub(crate) use sight::{Eye, FURTHEST_VIEW, Sight};
+pub use sky::{LocalSky, Sky};
 pub(crate) use status::short_name;
-pub use surroundings::Sky;
 
 use crate::terrain::Terrain;
 use crate::world::{Change, World};

@@ -59,6 +59,7 @@ impl Presenter<'_> {
         self.network.broadcast(ids(left_behind), RemoveEntity { serial });
         if let Some(eye) = own {
             let (old, new) = (eye.field(from), eye.field(to));
+            self.close_concealed(eye);
             self.forget_all_in(eye, old, |at| !new.contains(from.facet, at));
             if to.facet != from.facet {
                 self.send_facet(eye);

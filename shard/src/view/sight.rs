@@ -11,6 +11,7 @@ use runewire_core::wire::{Facet, Point, Serial};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::LocalSky;
 use crate::area::Area;
 use crate::world::{Grid, Item, Mobile, Place, Position, World};
 
@@ -81,6 +82,7 @@ pub(super) struct Opened {
 struct Watcher {
     eye: Eye,
     opened: Vec<Opened>,
+    sky: LocalSky,
 }
 
 /// Who sees a step, other than the mobile that takes it.
@@ -115,14 +117,15 @@ impl Sight {
 
     /// Adds a player, or replaces its eye.
     pub(crate) fn set_eye(&mut self, eye: Eye, Position { facet, at, .. }: Position) {
-        self.watchers.entry(eye.serial).or_insert(Watcher { eye, opened: Vec::new() }).eye = eye;
+        let new = Watcher { eye, opened: Vec::new(), sky: LocalSky::default() };
+        self.watchers.entry(eye.serial).or_insert(new).eye = eye;
         self.grid.remove(facet, at, eye);
         self.grid.insert(facet, at, eye);
         self.furthest = self.furthest.max(eye.range);
     }
 
     pub(crate) fn remove_eye(&mut self, player: Serial, Position { facet, at, .. }: Position) {
-        let Some(Watcher { eye, opened }) = self.watchers.remove(&player) else { return };
+        let Some(Watcher { eye, opened, .. }) = self.watchers.remove(&player) else { return };
         self.grid.remove(facet, at, eye);
         opened.iter().for_each(|opened| self.unlist(player, opened.container));
     }
@@ -130,6 +133,14 @@ impl Sight {
     #[inline]
     pub(super) fn move_eye(&mut self, eye: Eye, from: Position, to: Position) {
         self.grid.shift((from.facet, from.at), (to.facet, to.at), eye);
+    }
+
+    pub(crate) fn local_sky(&self, eye: Eye) -> LocalSky {
+        self.watchers.get(&eye.serial).map(|watcher| watcher.sky).unwrap_or_default()
+    }
+
+    pub(super) fn set_local_sky(&mut self, eye: Eye, sky: LocalSky) {
+        self.watchers.entry(eye.serial).and_modify(|watcher| watcher.sky = sky);
     }
 
     /// The players within `range` of a spot, however far they see.

@@ -57,7 +57,7 @@ impl Presenter<'_> {
     }
 
     pub(crate) fn send_status_of(&mut self, to: ConnectionId, other: &Mobile) {
-        let (serial, name, hits) = (other.serial, short_name(other), share(other.hits));
+        let (serial, name, hits) = (other.serial, short_name(other), other.hits.percent());
         self.network.send(
             to,
             MobileStatus { serial, name, hits, hits_max: OTHERS_HITS, ..Default::default() },
@@ -100,8 +100,8 @@ impl Presenter<'_> {
         before: &Mobile,
         now: &Mobile,
     ) {
-        let (serial, current) = (now.serial, share(now.hits));
-        if current != share(before.hits) {
+        let (serial, current) = (now.serial, now.hits.percent());
+        if current != before.hits.percent() {
             self.network.broadcast(to.iter().copied(), Hits { serial, max: OTHERS_HITS, current });
         }
     }
@@ -138,12 +138,6 @@ pub(crate) fn short_name(mobile: &Mobile) -> Text<'_> {
     const LONGEST: usize = 29;
     let end = mobile.name.char_indices().nth(LONGEST).map_or(mobile.name.len(), |(at, _)| at);
     cut_to(&mobile.name, end)
-}
-
-/// Rounded up, so that only the dead show an empty bar.
-fn share(hits: Gauge) -> u16 {
-    let scaled = u32::from(hits.current()) * u32::from(OTHERS_HITS);
-    scaled.div_ceil(u32::from(hits.max()).max(1)) as u16
 }
 
 fn skill_value(SkillRow { skill, tenths, lock }: SkillRow) -> SkillValue {

@@ -1,35 +1,11 @@
 //! What one player is sent of where it is.
 
 use runewire_core::packet::extended::{MapPatch, ServerCommand};
-use runewire_core::packet::world::{
-    GlobalLight, MapArea, PersonalLight, RemoveEntity, Season, SetSeason, SetWeather, Weather,
-};
-use runewire_core::service::ConnectionId;
+use runewire_core::packet::world::{MapArea, RemoveEntity};
 use runewire_core::wire::{Facet, Layer, Point};
 
-use super::sight::ids;
 use super::{Eye, Presenter, packets};
 use crate::area::Area;
-
-/// The light, season and weather, which all players share. See [`change_sky`](crate::Context::change_sky).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sky {
-    /// From 0, for daylight, to 30.
-    pub darkness: u8,
-    /// How the trees and the ground look.
-    pub season: Season,
-    /// What is falling.
-    pub weather: Weather,
-    /// How many drops or flakes are on the screen, up to 70.
-    pub density: u8,
-}
-
-impl Default for Sky {
-    fn default() -> Self {
-        Self { darkness: 0, season: Season::SUMMER, weather: Weather::CLEAR, density: 0 }
-    }
-}
 
 impl Presenter<'_> {
     /// Shows a player itself and everything in its view.
@@ -101,7 +77,7 @@ impl Presenter<'_> {
         let facet = self.world.played(eye.serial).position.facet;
         self.network.send(eye.id, ServerCommand::MapChange { facet });
         self.send_patches(eye);
-        self.network.send(eye.id, SetSeason { season: self.view.sky.season, play_sound: false });
+        self.send_season(eye);
     }
 
     /// A client applies the `dif` files only as far as it is told to, and the terrain has them all.
@@ -117,34 +93,6 @@ impl Presenter<'_> {
         let patched = maps.iter().rposition(|map| *map != MapPatch::default());
         let maps = &maps[..patched.map_or(0, |last| last + 1).max(FEWEST_MAPS)];
         self.network.send(eye.id, ServerCommand::MapPatches { maps: maps.into() });
-    }
-
-    pub(crate) fn send_light(&mut self, eye: Eye) {
-        self.network.send(eye.id, GlobalLight { level: self.view.sky.darkness });
-        self.network.send(eye.id, PersonalLight { serial: eye.serial, level: 0 });
-        if self.view.sky.weather != Weather::CLEAR {
-            self.send_weather(&[eye.id]);
-        }
-    }
-
-    pub(crate) fn set_sky(&mut self, new: Sky) {
-        let (old, all) = (std::mem::replace(&mut self.view.sky, new), ids(self.view.sight.eyes()));
-        if new.season != old.season {
-            let season = SetSeason { season: new.season, play_sound: false };
-            self.network.broadcast(all.iter().copied(), season);
-        }
-        if new.darkness != old.darkness {
-            self.network.broadcast(all.iter().copied(), GlobalLight { level: new.darkness });
-        }
-        if (new.weather, new.density) != (old.weather, old.density) {
-            self.send_weather(&all);
-        }
-    }
-
-    fn send_weather(&mut self, to: &[ConnectionId]) {
-        let Sky { weather: kind, density, .. } = self.view.sky;
-        let weather = SetWeather { kind, density, ..SetWeather::default() };
-        self.network.broadcast(to.iter().copied(), weather);
     }
 
     /// A rider's client steps twice as fast, which its connection must allow.

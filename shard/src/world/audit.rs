@@ -65,7 +65,7 @@ impl World {
             let mut beneath = 0;
             for (other_facet, other_at, other) in &ground[..index] {
                 if (*other_facet, other_at.x, other_at.y) == (facet, at.x, at.y) {
-                    beneath += 1;
+                    beneath += u16::from(item.is_movable && self.items[other].is_movable);
                     if *other == serial || beneath >= self.limits.tile_items {
                         return Err(format!("{serial} is one too many at {at:?}"));
                     }

@@ -4,7 +4,7 @@ use runewire_core::wire::{Facet, Graphic, Layer, Point, Serial};
 
 use super::{Item, Mobile, Place, World};
 use crate::area::Area;
-use crate::kinds::Weight;
+use crate::kinds::{DoorArt, Weight};
 use crate::terrain::{GroundItems, Scene};
 
 impl World {
@@ -44,6 +44,18 @@ impl World {
     pub fn most_load(&self, mobile: &Mobile) -> Weight {
         let strength = self.effective_stats(mobile).strength.unsigned_abs();
         Weight::of_stones((strength.saturating_mul(7) / 2).saturating_add(40))
+    }
+
+    /// Whether a mobile can take on one weight as it parts with another: it ends up within its
+    /// [`most_load`](Self::most_load), or no heavier.
+    pub fn can_carry(&self, mobile: Serial, gained: Weight, lost: Weight) -> bool {
+        let fits = |carrier| self.load(mobile) + gained <= self.most_load(carrier) + lost;
+        gained <= lost || self.mobile(mobile).is_some_and(fits)
+    }
+
+    /// The weight of all that is in a container.
+    pub fn weight_within(&self, container: Serial) -> Weight {
+        self.all_within(container).map(Item::weight).sum()
     }
 
     /// The items on the ground within `range` tiles.
@@ -123,9 +135,13 @@ impl World {
     pub(crate) fn is_obstructed(&self, facet: Facet, at: Point) -> bool {
         /// What is this much above or below is on another storey.
         const STOREY: u8 = 16;
+        let lets_by = |item| {
+            let art = self.item(item).and_then(|item| DoorArt::of(item.graphic));
+            art.is_some_and(DoorArt::is_open_in_its_doorway)
+        };
         !self.solids.is_empty()
             && (self.solids.within(Area::around(facet, at, 0)))
-                .any(|(solid, _)| solid.z.abs_diff(at.z) < STOREY)
+                .any(|(solid, item)| solid.z.abs_diff(at.z) < STOREY && !lets_by(item))
     }
 
     fn descend(&self, parent: Serial, enters: fn(&&Item) -> bool) -> impl Iterator<Item = &Item> {

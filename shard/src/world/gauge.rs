@@ -19,6 +19,12 @@ impl Gauge {
         self.max
     }
 
+    /// How much is left out of 100, which is all that other players are shown. It is rounded up, so
+    /// that only an empty gauge looks empty.
+    pub fn percent(self) -> u16 {
+        (u32::from(self.current()) * 100).div_ceil(u32::from(self.max).max(1)) as u16
+    }
+
     /// Whether nothing is left.
     pub fn is_empty(self) -> bool {
         self.lost == self.max

@@ -8,7 +8,12 @@ impl World {
     /// Whether `place` can take an item, which is a new one if `moving` is `None`.
     pub(crate) fn check_fit(&self, moving: Option<Serial>, place: Place) -> Result<(), Misfit> {
         let is_another = |item: &&Item| Some(item.serial) != moving;
+        let is_fixture = |item: &Item| !item.is_movable && item.place.parent().is_none();
         match place {
+            // Or a player could jam a door by filling the tile that it swings to.
+            Place::Ground { .. } if moving.and_then(|it| self.item(it)).is_some_and(is_fixture) => {
+                Ok(())
+            }
             Place::Ground { facet, at } => {
                 let lying = || self.items_near(facet, at, 0).filter(is_another).count();
                 // One that stays in its sector adds nothing to it.

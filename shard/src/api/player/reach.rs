@@ -5,7 +5,7 @@ use runewire_core::wire::{Point, Serial};
 
 use super::Player;
 use crate::view::Access;
-use crate::world::{Item, Mobile, Place};
+use crate::world::{Item, Mobile, Place, Position};
 
 /// How many tiles away a player can touch something.
 const REACH: u16 = 2;
@@ -94,6 +94,22 @@ impl Player<'_> {
     pub fn see_mobile(&self, serial: Serial) -> Option<&Mobile> {
         let world = self.world();
         world.mobile(serial).filter(|mobile| self.sight().sees_mobile(world, self.eye(), mobile))
+    }
+
+    /// The same, if it is within `range` tiles.
+    pub fn see_mobile_within(&self, serial: Serial, range: u16) -> Option<&Mobile> {
+        let here = self.position().at;
+        self.see_mobile(serial).filter(|mobile| mobile.position.at.distance(here) <= range)
+    }
+
+    /// The nearest of the other mobiles that it sees within `range` tiles and that `is_wanted` picks.
+    pub fn nearest(&self, range: u16, is_wanted: impl Fn(&Mobile) -> bool) -> Option<Serial> {
+        let Position { facet, at, .. } = self.position();
+        (self.world().mobiles_near(facet, at, range))
+            .filter(|other| other.serial != self.serial && is_wanted(other))
+            .filter(|other| self.see_mobile(other.serial).is_some())
+            .min_by_key(|other| (other.position.at.distance(at), other.serial))
+            .map(|other| other.serial)
     }
 
     /// An item, if the player's client is being shown it.

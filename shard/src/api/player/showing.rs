@@ -8,8 +8,8 @@ use runewire_core::packet::world::{RemoveEntity, ViewRange};
 use runewire_core::wire::Serial;
 
 use super::Player;
-use crate::api::context::fitted;
-use crate::view::{Eye, FURTHEST_VIEW, GREY, name_hue, short_name};
+use crate::api::context::{fitted, system_message};
+use crate::view::{Eye, FURTHEST_VIEW, GREY, LocalSky, name_hue, short_name};
 
 /// The least that a client can be set to.
 const SHORTEST_VIEW: u8 = 5;
@@ -37,6 +37,14 @@ impl Player<'_> {
         let eye = Eye { range: tiles.clamp(SHORTEST_VIEW, FURTHEST_VIEW), ..self.eye() };
         self.send(ViewRange { range: eye.range });
         self.presenter().change_eye(eye);
+    }
+
+    /// Gives it a light or a season of its own, until it leaves the world.
+    pub fn change_local_sky(&mut self, edit: impl FnOnce(&mut LocalSky)) {
+        let eye = self.eye();
+        let mut sky = self.sight().local_sky(eye);
+        edit(&mut sky);
+        self.presenter().set_local_sky(eye, sky);
     }
 
     /// Fills its own status window, or the health bar of another.
@@ -88,6 +96,14 @@ impl Player<'_> {
         };
         let (kind, name, text) = (SpeechKind::LABEL, name.as_str().into(), fitted(&label));
         self.send(UnicodeMessage { serial, kind, hue, name, text, ..UnicodeMessage::default() });
+    }
+
+    /// Has a mobile that it sees say something that only this player hears.
+    pub fn hear_from(&mut self, serial: Serial, text: &str) {
+        let Some(speaker) = self.see_mobile(serial) else { return };
+        let (body, name) = (speaker.body, short_name(speaker).to_string());
+        let (name, words) = (name.as_str().into(), system_message(text));
+        self.send(UnicodeMessage { serial, body, name, ..words });
     }
 
     /// Opens the paperdoll of a mobile.

@@ -44,9 +44,8 @@ fn check_room_and_strength(player: &Player<'_>, item: &Item, amount: u16) -> Res
     if room == 0 && !is_own(|outer| outer.kind.is_concealed) {
         return Err(NoLift(LiftRefusal::SILENT, Some("Your backpack is full.")));
     }
-    let contents: Weight = world.all_within(item.serial).map(Item::weight).sum();
-    let load = world.load(me) + item.kind.weight.times(amount) + contents;
-    if load > world.most_load(player.mobile()) && !is_own(|outer| outer.kind.is_storage) {
+    let weight = item.kind.weight.times(amount) + world.weight_within(item.serial);
+    if !world.can_carry(me, weight, Weight::default()) && !is_own(|outer| outer.kind.is_storage) {
         return Err(NoLift(LiftRefusal::SILENT, Some("That is too heavy for you to carry.")));
     }
     Ok(())

@@ -9,6 +9,7 @@ use super::characters::{self, SLOTS};
 use super::entering::{self, Unsaved};
 use super::looks::{Looks, dress, shaped};
 use crate::event::Created;
+use crate::fixtures::Unsellable;
 use crate::world::Identity;
 use crate::{Client, Context, Misfit, Mobile, Order::Normal, Position, Rules, Skills};
 
@@ -97,6 +98,11 @@ fn provide(cx: &mut Context<'_>, mobile: Serial, has_gold: bool) -> Result<(), M
             Ok(()) | Err(Misfit::ContainerFull | Misfit::TooDeep) => {}
             Err(other) => return Err(other),
         }
+    }
+    if !has_gold {
+        // Or selling them would mint what is held back.
+        let belongings: Vec<_> = cx.world().all_within(mobile).map(|item| item.serial).collect();
+        belongings.into_iter().for_each(|item| cx.set_saved(item, Unsellable));
     }
     Ok(())
 }
