@@ -135,8 +135,8 @@ impl fmt::Display for Record {
             Some(Origin::Conversation(Stamp { t_ms, conn, from })) => {
                 write!(f, "{:>4}.{:03} #{conn} {from} ", t_ms / 1000, t_ms % 1000)?;
             }
-            Some(Origin::Sender { from }) => write!(f, "{from} ")?,
-            None => {}
+            Some(Origin::Sender { from }) if self.packet.is_some() => write!(f, "{from} ")?,
+            _ => {}
         }
         match (&self.packet, &self.fault) {
             (Some(packet), Some(fault)) => write!(f, "{packet} error: {fault}")?,

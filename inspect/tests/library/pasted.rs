@@ -158,6 +158,14 @@ fn hex_may_be_joined_in_other_ways() {
 }
 
 #[test]
+fn wrapped_hex_is_joined_only_if_that_makes_it_sound() {
+    let (first, rest) = (spaced(&LINK[..16]), spaced(&LINK[16..]));
+    assert_eq!(shown(format!("{first}\n{rest}"), &Options::default()), [LINK_SHOWN]);
+    let records = shown(format!("{first}\n{}", spaced(STEP)), &Options::default());
+    assert!(records[0].starts_with("error: line 1") && records[1] == STEP_SHOWN, "{records:?}");
+}
+
+#[test]
 fn an_entry_may_hold_several_packets_and_sphere_repeats_none() {
     let read = [STEP, b"\x73\x05"].concat();
     let entry = |kind, bytes: &[u8]| {

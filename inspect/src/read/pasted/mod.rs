@@ -6,6 +6,7 @@ mod hex_line;
 mod row;
 mod splitter;
 mod stream;
+mod wrapped;
 
 use std::collections::VecDeque;
 use std::io;
@@ -22,12 +23,14 @@ use entries::{Entries, Entry};
 use heading::Extent;
 use splitter::{Splitter, is_run_of_packets};
 use stream::Stream;
+use wrapped::Wrapped;
 
 /// Gives the TCP payload of bytes that are a whole captured frame.
 type Unframe = fn(&[u8]) -> Option<&[u8]>;
 
 pub(super) struct Pasted {
     entries: Entries,
+    wrapped: Wrapped,
     stream: Stream,
     /// Entries that are known to be no part of a stream.
     loose: VecDeque<Result<Entry, Fault>>,
@@ -44,6 +47,7 @@ impl Pasted {
     pub(super) fn new(unframe: Unframe) -> Self {
         Self {
             entries: Entries::default(),
+            wrapped: Wrapped::default(),
             stream: Stream::default(),
             loose: VecDeque::new(),
             splitter: None,
@@ -60,21 +64,27 @@ impl Pasted {
         lines: &mut impl Iterator<Item = io::Result<Line>>,
         conversation: &mut Conversation,
     ) -> io::Result<bool> {
-        match self.entries.ready.pop_front() {
-            Some(Ok(entry)) => {
-                self.loose.extend(self.stream.take(entry, conversation).into_iter().map(Ok))
-            }
-            Some(fault) => self.loose.push_back(fault),
-            None if self.has_ended => {
-                self.loose.extend(self.stream.give_up().into_iter().map(Ok));
-                return Ok(!self.loose.is_empty());
-            }
-            None => match lines.next().transpose()? {
+        let next = self.entries.ready.pop_front();
+        if next.is_none() && !self.has_ended {
+            match lines.next().transpose()? {
                 Some(line) => self.entries.take(line),
                 None => self.end(&conversation.options)?,
-            },
+            }
+            return Ok(true);
         }
-        Ok(true)
+        let (is_last, version) =
+            (next.is_none(), self.version(&conversation.options).unwrap_or_default());
+        let is_sound = |bytes: &[u8]| is_sound_from_either(bytes, version);
+        let (entries, fault) = match next.transpose() {
+            Ok(Some(entry)) => (self.wrapped.take(entry, is_sound), None),
+            other => (self.wrapped.settle(is_sound), other.err()),
+        };
+        let loose = entries.into_iter().flat_map(|entry| self.stream.take(entry, conversation));
+        self.loose.extend(loose.map(Ok).chain(fault.map(Err)));
+        if is_last {
+            self.loose.extend(self.stream.give_up().into_iter().map(Ok));
+        }
+        Ok(!is_last || !self.loose.is_empty())
     }
 
     /// The next record of the entries that are no part of a conversation.
@@ -92,6 +102,10 @@ impl Pasted {
                 Err(fault) => return Some(Record::of_fault(None, fault)),
             }
         }
+    }
+
+    fn version(&self, options: &Options) -> Option<ClientVersion> {
+        self.stated.or(options.client_version)
     }
 
     fn end(&mut self, options: &Options) -> io::Result<()> {
@@ -121,7 +135,7 @@ impl Pasted {
             let cut = || format!("the entry is cut off after {count} of its {length} bytes");
             entry.damage = entry.damage.or_else(|| (count < length).then(cut));
         }
-        let version = self.stated.or(options.client_version);
+        let version = self.version(options);
         match entry.heading {
             Some(it)
                 if it.extent == Extent::MayRepeat && self.latest_read.ends_with(&entry.bytes) =>
@@ -131,10 +145,8 @@ impl Pasted {
             Some(it) if it.from == Side::Client => self.latest_read.clone_from(&entry.bytes),
             Some(_) => {}
             None => {
-                let caps = version.unwrap_or_default().capabilities();
-                let is_run = |from| is_run_of_packets(from, &entry.bytes, caps);
-                let payload = (self.unframe)(&entry.bytes);
-                let payload = payload.filter(|_| !is_run(Side::Client) && !is_run(Side::Server));
+                let is_sound = || is_sound_from_either(&entry.bytes, version.unwrap_or_default());
+                let payload = (self.unframe)(&entry.bytes).filter(|_| !is_sound());
                 entry.bytes = payload.map(Vec::from).unwrap_or(entry.bytes);
                 let is_hidden = !options.shows(None, entry.bytes.first()) && entry.is_bare;
                 if entry.bytes.is_empty() || is_hidden && options.from.is_none() {
@@ -146,4 +158,10 @@ impl Pasted {
         }
         Splitter::new(entry, version, options).map(Some)
     }
+}
+
+fn is_sound_from_either(bytes: &[u8], version: ClientVersion) -> bool {
+    [Side::Client, Side::Server]
+        .into_iter()
+        .any(|from| is_run_of_packets(from, bytes, version.into()))
 }
