@@ -6,6 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use runewire_core::ClientVersion;
 use runewire_core::connection::ClientConnection;
 use runewire_core::packet::creation::{CreateCharacter, NewCharacter};
+use runewire_core::packet::gateway::WebIdentity;
 use runewire_core::packet::login::{AccountLogin, GameLogin, ServerRedirect, ServerSelect};
 use runewire_core::packet::speech::AsciiSpeech;
 use runewire_core::packet::{ClientPacket, Side};
@@ -15,8 +16,8 @@ use serde_json::Value;
 
 use crate::command::{column, run};
 use crate::proxy::Proxy;
-use crate::script::{PASSWORD, assert_no_secret, joined};
-use crate::server::{PATIENCE, Server};
+use crate::script::{PASSWORD, assert_no_secret, joined, written};
+use crate::server::{PATIENCE, Server, Setup};
 
 const VERSION: ClientVersion = ClientVersion::MODERN;
 const GREETING: &str = "Hail, Britannia";
@@ -109,6 +110,26 @@ fn a_client_plays_through_the_proxy_and_its_recording_decodes() {
         assert_whole_play(&run("decode --json", &recording).clean());
         assert_no_secret(&(proxy.printed_until(GREETING) + &joined(&recording, Side::Client)));
     }
+}
+
+#[test]
+fn the_servers_packet_log_decodes_and_holds_no_gateways_secret() {
+    let server = Setup::new().args(&["--log-packets"]).start();
+    let identity = WebIdentity { secret: Secret::new(PASSWORD.into()), ..Default::default() };
+    let mut gateway = TcpStream::connect(server.address).unwrap();
+    gateway.write_all(&written(&identity, VERSION)).unwrap();
+    server.wait_for_log("client 0xA4");
+    play(server.address, false);
+    server.wait_for_log("server 0xAE");
+
+    let log = server.log();
+    assert_no_secret(&log);
+    let packets = run("decode --json --reveal", log).clean();
+    assert_eq!(
+        (&packets[0]["name"], &packets[0]["fields"]["secret"]),
+        (&"WebIdentity".into(), &"".into())
+    );
+    assert!(column(&packets, "name").contains(&"LoginComplete"));
 }
 
 /// `play`, encrypted, as `dumpcap -i any` saw it.
