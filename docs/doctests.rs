@@ -3,4 +3,5 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("embedding.md")]
+#[doc = include_str!("inspect.md")]
 struct Manual;
