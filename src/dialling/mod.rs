@@ -1,24 +1,20 @@
-//! What `play`, `doctor` and `swarm` share: logging in to any server, and saying why that failed.
-//!
-//! [`Session`] walks both login connections with no I/O. [`Link`] gives it a socket, and [`Caller`]
-//! waits on one link for the tools that need no more.
+//! What `play`, `doctor` and `swarm` share on top of `runewire-client`: their arguments, and what
+//! they advise when a login fails.
 
-mod address;
-mod caller;
-mod character;
-mod fault;
-mod link;
+mod advice;
+mod dialler;
 mod options;
-mod outbox;
 mod printable;
-mod session;
 
-pub(crate) use address::{Reach, resolve};
-pub(crate) use caller::Caller;
-pub(crate) use character::{Lobby, invent_name};
-pub(crate) use fault::{Fault, Symptom};
-pub(crate) use link::{Link, READ_SIZE};
-pub(crate) use options::{Identity, Pose, Target, seconds};
-pub(crate) use outbox::Outbox;
-pub(crate) use printable::printable;
-pub(crate) use session::{Milestone, Session, Stage};
+pub(crate) use advice::{advised, fix};
+pub(crate) use dialler::{Dialler, describe_queue};
+pub(crate) use options::{ClientKind, Target, seconds};
+pub(crate) use printable::{listed, printable};
+
+/// `stem` and random syllables, which make a name that nobody is likely to have.
+pub(crate) fn invent_name(stem: &str, syllables: usize) -> String {
+    let letters = ["bdfghklmnprstvz", "aeiou"].into_iter().cycle().take(2 * syllables);
+    stem.chars()
+        .chain(letters.filter_map(|set| fastrand::choice(set.bytes()).map(char::from)))
+        .collect()
+}

@@ -4,70 +4,66 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::ensure;
-use runewire_core::wire::{Secret, Text};
-use runewire_core::{Capability, ClientVersion};
+use anyhow::Context;
+use runewire_client::{ClientVersion, Login, Redirects};
 
-/// The size of the login packets' name and password fields.
-const LONGEST_FIELD: usize = 30;
-
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Target {
     /// The server, as HOST or HOST:PORT
     #[arg(value_name = "ADDR", default_value = crate::DEFAULT_ADDRESS)]
     address: String,
     #[command(flatten)]
-    pub(crate) pose: Pose,
+    pub(crate) client: ClientKind,
+    /// The shard to pick from the server's list
+    #[arg(long, value_name = "NAME")]
+    pub(crate) shard: Option<String>,
+    /// Return to ADDR for the game, whatever address the server names
+    #[arg(long)]
+    pub(crate) ignore_redirect: bool,
 }
 
 impl Target {
     pub(crate) fn resolve(&self) -> anyhow::Result<SocketAddr> {
-        Ok(super::resolve(&self.address)?[0])
+        let name = &self.address;
+        let addresses = runewire_client::resolve(name).with_context(|| {
+            format!("cannot resolve {name:?}: check its spelling, and write it HOST:PORT")
+        })?;
+        Ok(addresses[0])
+    }
+
+    /// A login as these arguments have it. Each tool judges a redirect for itself.
+    pub(crate) fn login(&self, account: &str, password: &str) -> anyhow::Result<Login> {
+        let redirects = if self.ignore_redirect { Redirects::Ignore } else { Redirects::Follow };
+        let mut login = self.client.apply(Login::new(account, password)).redirects(redirects);
+        if let Some(name) = &self.shard {
+            login = login.shard(name);
+        }
+        login.check().map_err(anyhow::Error::msg)?;
+        Ok(login)
     }
 }
 
 /// The kind of client that a tool passes for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args)]
-pub(crate) struct Pose {
+pub(crate) struct ClientKind {
     /// The client version to pose as
-    #[arg(long, value_name = "VERSION", default_value_t)]
-    pub(crate) client_version: ClientVersion,
+    #[arg(long = "client-version", id = "client_version", value_name = "VERSION", default_value_t)]
+    pub(crate) version: ClientVersion,
     /// Encrypt, as a stock client does
     #[arg(long)]
     pub(crate) encrypt: bool,
 }
 
-impl fmt::Display for Pose {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cipher = if self.encrypt { "encrypted" } else { "unencrypted" };
-        write!(f, "client {}, {cipher}", self.client_version)
+impl ClientKind {
+    pub(crate) fn apply(self, login: Login) -> Login {
+        login.version(self.version).encrypted(self.encrypt)
     }
 }
 
-/// Who logs in, and as what kind of client.
-#[derive(Clone, Debug)]
-pub(crate) struct Identity {
-    pub(crate) account: String,
-    pub(super) password: Secret<String>,
-    pub(crate) pose: Pose,
-}
-
-impl Identity {
-    /// Refuses what the login packets could not carry unchanged.
-    pub(crate) fn new(account: String, password: String, pose: Pose) -> anyhow::Result<Self> {
-        for (what, text) in [("an account name", &account), ("a password", &password)] {
-            ensure!(
-                (1..=LONGEST_FIELD).contains(&text.chars().count())
-                    && Text::new(text).is_narrow()
-                    && !text.contains(char::is_control),
-                "{what} must be 1 to {LONGEST_FIELD} printable Windows-1252 characters"
-            );
-        }
-        ensure!(
-            !pose.encrypt || pose.client_version.capabilities().has(Capability::TWOFISH),
-            "clients before 2.0.4 encrypt with Blowfish, which is not supported"
-        );
-        Ok(Self { account, password: Secret::new(password), pose })
+impl fmt::Display for ClientKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cipher = if self.encrypt { "encrypted" } else { "unencrypted" };
+        write!(f, "client {}, {cipher}", self.version)
     }
 }
 

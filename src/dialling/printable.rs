@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::inspect::output::steers_terminal;
+use crate::printable::steers_terminal;
 
 /// `text` on one line, with nothing that a terminal would obey or that reorders its neighbours.
 pub(crate) fn printable(text: impl Display) -> String {
@@ -12,6 +12,12 @@ pub(crate) fn printable(text: impl Display) -> String {
         _ => character,
     };
     text.to_string().chars().map(shown).collect()
+}
+
+/// Names between commas, or "none".
+pub(crate) fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names = Vec::from_iter(names.map(printable));
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
 #[cfg(test)]

@@ -1,18 +1,20 @@
 //! Telling an encryption or version mismatch by experiment, since no server announces either.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
-use runewire_core::ClientVersion;
+use runewire_client::{Fault, FaultKind, Login, Stage};
 use runewire_core::packet::login::LoginRefusal;
+use runewire_core::{Capability, ClientVersion};
 
-use super::walk::walk;
-use crate::dialling::{Fault, Identity, Pose, Stage, Symptom};
+use super::attempt::Attempt;
+use crate::dialling::ClientKind;
 
 /// One version for each layout of the packets that a login brings.
 const ERAS: [ClientVersion; 3] =
     [ClientVersion::MODERN, ClientVersion::new(7, 0, 12, 0), ClientVersion::new(5, 0, 9, 1)];
 const MOST_PATIENCE: Duration = Duration::from_secs(2);
+/// As an account's name and password, this belongs to nobody, so it locks nobody out.
+const BLANK: &str = " ";
 
 #[derive(Debug)]
 pub(super) struct Finding {
@@ -21,68 +23,99 @@ pub(super) struct Finding {
 }
 
 /// Logs in again as other kinds of client, if `fault` could come from being the wrong kind.
+///
+/// A hang-up may mean a wrong password. So the password is sent again only if the game server has
+/// shown that it is right, by sending something other than a refusal.
 pub(super) fn find(
-    server: SocketAddr,
-    identity: &Identity,
-    timeout: Duration,
+    first: Attempt,
+    login: &Login,
+    own: ClientKind,
     fault: &Fault,
 ) -> Option<Finding> {
-    if !could_be_mismatch(fault) {
-        return None;
+    let is_vague =
+        matches!(fault.kind, FaultKind::Closed | FaultKind::Stalled(_) | FaultKind::Garbled(_));
+    let is_busy = matches!(fault.kind, FaultKind::Refused(_)) && !is_verdict_on_account(fault);
+    let login = match fault.stage {
+        Stage::ShardList if is_vague || is_busy => Login::new(BLANK, BLANK),
+        Stage::CharacterList if is_vague && fault.has_answered => login.clone(),
+        _ => return None,
+    };
+    let timeout = first.timeout.min(MOST_PATIENCE);
+    let attempt = Attempt { timeout, last_stage: fault.stage, ..first };
+    let gets_further =
+        |client: ClientKind| match attempt.run(client.apply(login.clone()), |_, _| {}) {
+            Ok(None) => true,
+            // A server that can queue a login, or call its password wrong, has understood it.
+            Ok(Some(other)) if other.fault.stage == fault.stage => {
+                other.queue.is_some() || is_verdict_on_account(&other.fault)
+            }
+            Ok(Some(other)) => other.fault.stage > fault.stage,
+            // No such client can be played.
+            Err(_) => false,
+        };
+    let better = alternatives(own, fault).find(|client| gets_further(*client))?;
+    if gets_further(own) {
+        return Some(no_mismatch(fault));
     }
-    let gets_further = |pose| {
-        let mut identity = identity.clone();
-        identity.pose = pose;
-        match walk(server, &identity, timeout.min(MOST_PATIENCE), |_| {}) {
-            Ok(()) => true,
-            // A server that can call a password wrong has at least understood the login.
-            Err(other) => other.stage > fault.stage || is_verdict_on_account(&other),
-        }
-    };
-    let own = identity.pose;
-    let is_silent = matches!(fault.symptom, Symptom::Stalled(_)) && !fault.has_answered;
-    let versions = ERAS.into_iter().filter(|version| *version != own.client_version && !is_silent);
-    let better = std::iter::once(Pose { encrypt: !own.encrypt, ..own })
-        .chain(versions.map(|client_version| Pose { client_version, ..own }))
-        .find(|pose| gets_further(*pose))?;
+    // ServUO's refusal only sometimes leaves before it hangs up, which one try could take for a
+    // difference between versions.
+    (better.version == own.version || gets_further(better)).then(|| mismatch(own, better))
+}
 
-    let (cause, fix) = if gets_further(own) {
-        let fix = "See the server's log: it may be overloaded, or be limiting logins.";
-        ("it comes and goes. The same login got further when tried again.".into(), fix.into())
-    } else if better.encrypt == own.encrypt {
-        let version = better.client_version;
-        (
-            format!("a version mismatch. The server does accept client {version}."),
-            format!(
-                "Use a client of that era (--client-version {version}), or set the server to expect {}.",
-                own.client_version
+/// As few as can tell anything, since servers slow down an address whose logins fail.
+fn alternatives(own: ClientKind, fault: &Fault) -> impl Iterator<Item = ClientKind> {
+    let has_seed_packet = |it: ClientVersion| it.capabilities().has(Capability::SEED_PACKET);
+    let could_matter = move |version: &ClientVersion| match fault.kind {
+        _ if *version == own.version => false,
+        _ if fault.has_answered => true,
+        FaultKind::Stalled(_) => false,
+        _ => own.encrypt || has_seed_packet(*version) != has_seed_packet(own.version),
+    };
+    let versions = ERAS.into_iter().filter(could_matter);
+    std::iter::once(ClientKind { encrypt: !own.encrypt, ..own })
+        .chain(versions.map(move |version| ClientKind { version, ..own }))
+}
+
+fn no_mismatch(fault: &Fault) -> Finding {
+    let (cause, fix) = match (&fault.kind, fault.stage) {
+        (FaultKind::Closed, Stage::ShardList) => (
+            "a wrong password, or a fault that comes and goes. The server understands this client.",
+            "Check the account name and password, then see the server's log.",
+        ),
+        _ => (
+            "it comes and goes. The same kind of client got further when it tried again.",
+            "See the server's log: it may be overloaded, or be limiting logins.",
+        ),
+    };
+    Finding { cause: cause.into(), fix: fix.into() }
+}
+
+fn mismatch(own: ClientKind, ClientKind { version, encrypt }: ClientKind) -> Finding {
+    if encrypt == own.encrypt {
+        return Finding {
+            cause: format!("a version mismatch. The server does accept client {version}."),
+            fix: format!(
+                "Use a client of that era (--client-version {version}), or set the server to \
+                 expect {}.",
+                own.version
             ),
-        )
-    } else if better.encrypt {
-        (
-            "an encryption mismatch. The server accepts only encrypted clients.".into(),
-            "Turn encryption on in the client (--encrypt), or let the server accept unencrypted ones.".into(),
-        )
-    } else {
-        (
-            "an encryption mismatch. The server accepts only unencrypted clients.".into(),
-            "Turn encryption off in the client (drop --encrypt), or give the server this version's keys.".into(),
-        )
+        };
+    }
+    let (accepted, fix) = match encrypt {
+        true => {
+            ("encrypted", "on in the client (--encrypt), or let the server accept unencrypted ones")
+        }
+        false => (
+            "unencrypted",
+            "off in the client (drop --encrypt), or give the server this version's keys",
+        ),
     };
-    Some(Finding { cause, fix })
+    Finding {
+        cause: format!("an encryption mismatch. The server accepts only {accepted} clients."),
+        fix: format!("Turn encryption {fix}."),
+    }
 }
 
-fn could_be_mismatch(fault: &Fault) -> bool {
-    let is_vague = matches!(
-        fault.symptom,
-        Symptom::Closed | Symptom::Stalled(_) | Symptom::Garbled(_) | Symptom::Refused(_)
-    );
-    is_vague
-        && !is_verdict_on_account(fault)
-        && matches!(fault.stage, Stage::ShardList | Stage::CharacterList)
-}
-
-/// Trying again after one of these could only get the account locked.
 fn is_verdict_on_account(fault: &Fault) -> bool {
-    matches!(fault.symptom, Symptom::Refused(reason) if reason < LoginRefusal::COMMUNICATION_PROBLEM)
+    matches!(fault.kind, FaultKind::Refused(reason) if reason < LoginRefusal::COMMUNICATION_PROBLEM)
 }

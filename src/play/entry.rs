@@ -1,66 +1,78 @@
 //! Getting into the world, asking the player for whatever is missing.
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use runewire_core::Capability;
+use runewire_client::{Fault, FaultKind, GameFiles, Lobby, Progress};
 use runewire_core::packet::character::Popup;
 
 use super::Args;
 use super::game::Game;
-use crate::dialling::{Caller, Fault, Identity, Lobby, Milestone, Symptom, invent_name};
+use crate::dialling::{Dialler, advised, describe_queue, invent_name, printable};
 
-const TIMEOUT: Duration = Duration::from_secs(20);
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(20);
+/// A large shard is silent for minutes while it saves.
+const WORLD_TIMEOUT: Duration = Duration::from_secs(600);
 const LONGEST_NAME: usize = 16;
 
-pub(super) fn enter(args: Args) -> anyhow::Result<(Caller, Game)> {
+pub(super) fn enter(args: &Args) -> anyhow::Result<Game> {
     let server = args.target.resolve()?;
-    let account = args.account.map_or_else(|| ask("Account: "), Ok)?;
-    let password = args.password.map_or_else(|| crate::password::read("Password: "), Ok)?;
-    let identity = Identity::new(account, password, args.target.pose)?;
+    let files = args.client_files.as_ref().map(GameFiles::open).transpose()?.unwrap_or_default();
+    let account = args.account.clone().map_or_else(|| ask("Account: "), Ok)?;
+    let password = args.password.clone().map_or_else(|| crate::password::read("Password: "), Ok)?;
+    let login = args.target.login(&account, &password)?;
+    let mut login = login.stop_at_characters().files(files.clone()).timeout(WORLD_TIMEOUT);
+    let asks_shard = args.target.shard.is_none();
+    if asks_shard {
+        login = login.stop_at_shards();
+    }
     println!("Logging in to {server}...");
 
-    let mut character = args.character;
+    let mut character = args.character.clone();
     loop {
-        let fault = match log_in(server, &identity, character.as_deref()) {
-            Ok(entered) => return Ok(entered),
+        let mut dialler = Dialler::new(server, login.clone())?;
+        let fault = match log_in(&mut dialler, asks_shard, &account, character.as_deref()) {
+            Ok(name) => return Ok(Game::new(dialler.bot, name, files)),
             Err(error) => error.downcast::<Fault>()?,
         };
-        let Symptom::Popup(Popup::CHARACTER_EXISTS | Popup::INVALID_NAME) = fault.symptom else {
-            return Err(fault.advised());
+        let FaultKind::Popup(Popup::CHARACTER_EXISTS | Popup::INVALID_NAME) = fault.kind else {
+            return Err(advised(&fault, args.target.client, &dialler.shards));
         };
         println!("{fault}");
         character = Some(ask_until("Character name: ", character_name)?);
     }
 }
 
+/// Gives the name of the character that has entered.
 fn log_in(
-    server: SocketAddr,
-    identity: &Identity,
+    dialler: &mut Dialler,
+    asks_shard: bool,
+    account: &str,
     character: Option<&str>,
-) -> anyhow::Result<(Caller, Game)> {
-    let mut caller = Caller::dial(server, identity.clone())?;
-    let mut game = Game::default();
+) -> anyhow::Result<String> {
+    let (mut name, mut queue) = (String::new(), Duration::ZERO);
     loop {
-        match caller.next_milestone(TIMEOUT, |packet, out| game.receive(packet, out))? {
-            Milestone::Connected => {}
-            Milestone::Shards(shards) => {
+        match dialler.next(Instant::now(), LOGIN_TIMEOUT + std::mem::take(&mut queue))? {
+            Progress::Queued(wait) => {
+                println!("In the server's queue, with {}...", describe_queue(wait));
+                queue = wait;
+            }
+            Progress::Shards(shards) if asks_shard => {
                 let shard = choose("Shard", &shards, |shard| &shard.name)?;
-                caller.session().choose_shard(shard);
+                let now = dialler.bot.now();
+                dialler.bot.session_mut().choose_shard(now, shard);
             }
-            Milestone::Redirected(_) => caller.follow_redirect()?,
-            Milestone::Characters(lobby) => {
-                game.name = match character {
+            Progress::Characters(lobby) if name.is_empty() => {
+                name = match character {
                     Some(name) => name.into(),
-                    None => default_character(&lobby, &identity.account)?,
+                    None => default_character(&lobby, account)?,
                 };
-                let caps = identity.pose.client_version.capabilities();
-                game.has_tooltips = lobby.has_tooltips && caps.has(Capability::TOOLTIPS);
-                caller.session().enter(&lobby, &game.name, 0)?;
+                let now = dialler.bot.now();
+                dialler.bot.session_mut().play(now, &name)?;
             }
-            Milestone::Entered => return Ok((caller, game)),
+            Progress::Entered => return Ok(printable(name)),
+            _ => {}
         }
     }
 }
@@ -91,7 +103,7 @@ fn choose<'a, T>(what: &str, options: &'a [T], name: impl Fn(&T) -> &str) -> any
         return Ok(only);
     }
     for (number, option) in (1..).zip(options) {
-        println!("{number:3}  {}", name(option));
+        println!("{number:3}  {}", printable(name(option)));
     }
     ask_until(&format!("{what} number: "), |answer| {
         let index = answer.parse::<usize>().ok().and_then(|number| number.checked_sub(1));

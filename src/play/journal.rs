@@ -12,7 +12,7 @@ const LONGEST_ENTRY: usize = 1000;
 const LAST_WORDS: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Voice {
+pub(super) enum Speaker {
     Own,
     Other,
     Server,
@@ -22,20 +22,20 @@ pub(super) enum Voice {
 
 #[derive(Debug, Default)]
 pub(super) struct Journal {
-    entries: VecDeque<(Voice, String)>,
+    entries: VecDeque<(Speaker, String)>,
     last_written: Option<Instant>,
 }
 
 impl Journal {
-    pub(super) fn write(&mut self, voice: Voice, text: impl Display) {
+    pub(super) fn write(&mut self, speaker: Speaker, text: impl Display) {
         if self.entries.len() == MOST_ENTRIES {
             self.entries.pop_front();
         }
         self.last_written = Some(Instant::now());
-        self.entries.push_back((voice, printable(text).chars().take(LONGEST_ENTRY).collect()));
+        self.entries.push_back((speaker, printable(text).chars().take(LONGEST_ENTRY).collect()));
     }
 
-    pub(super) fn newest_first(&self) -> impl Iterator<Item = &(Voice, String)> {
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = &(Speaker, String)> {
         self.entries.iter().rev()
     }
 
@@ -43,7 +43,7 @@ impl Journal {
     pub(super) fn with_last_notice(&self, error: anyhow::Error) -> anyhow::Error {
         let is_fresh = self.last_written.is_some_and(|time| time.elapsed() < LAST_WORDS);
         match self.entries.back().filter(|_| is_fresh) {
-            Some((Voice::Server, notice)) => anyhow::anyhow!("{error}\nIt last said: {notice}"),
+            Some((Speaker::Server, notice)) => anyhow::anyhow!("{error}\nIt last said: {notice}"),
             _ => error,
         }
     }

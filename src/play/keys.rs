@@ -1,18 +1,16 @@
 //! What each key does.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use runewire_core::packet::item::PickUpItem;
-use runewire_core::packet::speech::{Font, UnicodeSpeech};
-use runewire_core::packet::target::TargetReply;
-use runewire_core::wire::{Direction, Graphic, Hue};
+use runewire_client::{Action, Destination, Direction, Target};
+use runewire_core::packet::speech::SpeechKind;
 
-use super::game::{Action, Focus, Game};
-use super::world::{Kind, Place};
-use crate::dialling::Outbox;
+use super::form::Form;
+use super::game::{Focus, Game};
+use super::typing;
 
-/// Servers drop longer speech, which they count in UTF-16 units.
+/// Servers drop longer speech.
 const LONGEST_SPEECH: usize = 128;
-const SPEECH_HUE: Hue = Hue(0x34);
+const LINES_PER_PAGE: isize = 10;
 
 pub(super) fn is_quit(key: KeyEvent) -> bool {
     key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'd' | 'q'))
@@ -20,10 +18,16 @@ pub(super) fn is_quit(key: KeyEvent) -> bool {
 
 /// The keys that do something just now.
 pub(super) fn help(game: &Game) -> &'static str {
+    let is_targeting = game.world().cursor().is_some();
     match game.focus {
-        _ if game.page.is_some() => "Up/Down scroll · Esc close · Ctrl-C quit",
-        Focus::Map if game.cursor.is_some() => "Choose a target: Tab to a list · Esc cancel",
-        _ if game.cursor.is_some() => {
+        Focus::Map if game.book.is_none() && game.form.as_ref().is_some_and(Form::has_choices) => {
+            "Up/Down choose · Enter press · PgUp/PgDn scroll · Esc close · Ctrl-C quit"
+        }
+        Focus::Map if game.book.is_some() || game.form.is_some() => {
+            "Up/Down scroll · Esc close · Ctrl-C quit"
+        }
+        Focus::Map if is_targeting => "Choose a target: Tab to a list · Esc cancel",
+        _ if is_targeting => {
             "Choose a target: Up/Down · Enter target · Tab other list · Esc cancel"
         }
         Focus::Map => {
@@ -36,93 +40,106 @@ pub(super) fn help(game: &Game) -> &'static str {
     }
 }
 
-pub(super) fn press(key: KeyEvent, game: &mut Game, out: &mut Outbox) {
-    match (key.code, &mut game.page, game.focus) {
-        (KeyCode::Up, Some(page), _) => page.scroll = page.scroll.saturating_sub(1),
-        (KeyCode::Down, Some(page), _) => page.scroll += 1,
-        (KeyCode::Esc, Some(_), _) => game.turn_to(None, out),
-        (KeyCode::Esc, None, _) => match game.cursor.take() {
-            Some(request) => out.send(TargetReply::cancel(request.cursor)),
-            None if game.focus == Focus::Map => game.draft.clear(),
-            None => game.focus = Focus::Map,
-        },
-        (KeyCode::Tab, _, focus) => {
+pub(super) fn press(key: KeyEvent, game: &mut Game) {
+    let action = match (key.code, game.focus) {
+        // Control and Alt together are how Windows reports AltGr, which types letters.
+        _ if key.modifiers == KeyModifiers::CONTROL => None,
+        (KeyCode::Esc, _) => escape(game),
+        (KeyCode::Tab, focus) => {
             game.selected = 0;
             game.focus = match focus {
                 Focus::Map => Focus::Backpack,
                 Focus::Backpack => Focus::Nearby,
                 Focus::Nearby => Focus::Map,
             };
+            None
         }
-        // Control and Alt together are how Windows reports AltGr, which types letters.
-        _ if key.modifiers == KeyModifiers::CONTROL => {}
-        (code, _, Focus::Map) => press_on_map(code, game, out),
-        (code, ..) => press_in_list(code, game, out),
-    }
+        (code, Focus::Map) => press_on_page(code, game).unwrap_or_else(|| press_on_map(code, game)),
+        (code, _) => press_in_list(code, game),
+    };
+    action.into_iter().for_each(|action| game.actions.want(action));
 }
 
-fn press_on_map(code: KeyCode, game: &mut Game, out: &mut Outbox) {
-    match code {
-        KeyCode::Up => game.legs.want(Direction::NORTH),
-        KeyCode::PageUp => game.legs.want(Direction::NORTH_EAST),
-        KeyCode::Right => game.legs.want(Direction::EAST),
-        KeyCode::PageDown => game.legs.want(Direction::SOUTH_EAST),
-        KeyCode::Down => game.legs.want(Direction::SOUTH),
-        KeyCode::End => game.legs.want(Direction::SOUTH_WEST),
-        KeyCode::Left => game.legs.want(Direction::WEST),
-        KeyCode::Home => game.legs.want(Direction::NORTH_WEST),
-        KeyCode::Char(letter) => {
-            let length = game.draft.encode_utf16().count() + letter.len_utf16();
-            if length <= LONGEST_SPEECH && !letter.is_control() {
-                game.draft.push(letter);
-            }
-        }
-        KeyCode::Backspace => drop(game.draft.pop()),
-        KeyCode::Enter if !game.draft.trim().is_empty() => {
-            let text = game.draft.trim().into();
-            out.send(UnicodeSpeech {
-                text,
-                hue: SPEECH_HUE,
-                font: Font::NORMAL,
-                ..Default::default()
-            });
+fn escape(game: &mut Game) -> Option<Action> {
+    if game.book.take().is_some() {
+        None
+    } else if let Some(form) = &game.form {
+        Some(Action::Answer(form.answer(0)))
+    } else if game.world().cursor().is_some() {
+        Some(Action::Target(Target::Cancel))
+    } else {
+        if game.focus == Focus::Map {
             game.draft.clear();
         }
-        _ => {}
+        game.focus = Focus::Map;
+        None
     }
 }
 
-fn press_in_list(code: KeyCode, game: &mut Game, out: &mut Outbox) {
-    let rows = game.rows(game.focus);
-    let Some(last) = rows.len().checked_sub(1) else { return };
-    let selected = game.selected.min(last);
-    let (thing, _) = rows[selected];
-    let (serial, kind, place) = (thing.serial, thing.kind, thing.place);
-    let (graphic, amount) = match kind {
-        Kind::Item { graphic, amount } => (graphic, amount.max(1)),
-        Kind::Mobile(_) => (Graphic(0), 1),
+/// `None` unless a book or a gump is open and has a use for this key.
+fn press_on_page(code: KeyCode, game: &mut Game) -> Option<Option<Action>> {
+    let lines = match code {
+        KeyCode::Up => -1,
+        KeyCode::Down => 1,
+        KeyCode::PageUp => -LINES_PER_PAGE,
+        KeyCode::PageDown => LINES_PER_PAGE,
+        _ => 0,
     };
-    let lift = PickUpItem { item: serial, amount };
+    if let Some(book) = &mut game.book {
+        book.scroll_by(lines);
+        return (lines != 0).then_some(None);
+    }
+    let form = game.form.as_mut()?;
+    match code {
+        KeyCode::Up | KeyCode::Down => form.choose(lines),
+        KeyCode::PageUp | KeyCode::PageDown => form.page.scroll_by(lines),
+        // A gump that opens in mid-sentence does not take the rest of it.
+        _ if !game.draft.is_empty() => return None,
+        KeyCode::Enter => return Some(form.press().map(Action::Answer)),
+        KeyCode::Char(_) | KeyCode::Backspace if form.edit(code.as_char()) => {}
+        _ => return None,
+    }
+    Some(None)
+}
+
+fn press_on_map(code: KeyCode, game: &mut Game) -> Option<Action> {
+    Some(Action::Step(match code {
+        KeyCode::Up => Direction::NORTH,
+        KeyCode::PageUp => Direction::NORTH_EAST,
+        KeyCode::Right => Direction::EAST,
+        KeyCode::PageDown => Direction::SOUTH_EAST,
+        KeyCode::Down => Direction::SOUTH,
+        KeyCode::End => Direction::SOUTH_WEST,
+        KeyCode::Left => Direction::WEST,
+        KeyCode::Home => Direction::NORTH_WEST,
+        KeyCode::Char(_) | KeyCode::Backspace => {
+            typing::edit(&mut game.draft, code.as_char(), LONGEST_SPEECH);
+            return None;
+        }
+        KeyCode::Enter => {
+            let text = std::mem::take(&mut game.draft).trim().to_owned();
+            return (!text.is_empty()).then_some(Action::Speak(SpeechKind::SAY, text));
+        }
+        _ => return None,
+    }))
+}
+
+fn press_in_list(code: KeyCode, game: &mut Game) -> Option<Action> {
+    let rows = game.rows(game.focus);
+    let last = rows.len().checked_sub(1)?;
+    let selected = game.selected.min(last);
+    let serial = rows[selected].0.serial();
+    let move_all = |to| serial.is_item().then_some(Action::Move(serial, u16::MAX, to));
     match code {
         KeyCode::Up => game.selected = selected.saturating_sub(1),
         KeyCode::Down => game.selected = (selected + 1).min(last),
-        KeyCode::Enter | KeyCode::Char('u') => match game.cursor.take() {
-            Some(request) => {
-                let at = if let Place::Ground(at) = place { at } else { game.world.position };
-                let (cursor, purpose) = (request.cursor, request.purpose);
-                out.send(TargetReply {
-                    cursor,
-                    purpose,
-                    serial,
-                    at,
-                    graphic,
-                    ..Default::default()
-                });
-            }
-            None => game.want(Action::Use(serial)),
-        },
-        KeyCode::Char('d') if serial.is_item() => game.want(Action::Drop(lift)),
-        KeyCode::Char('p') if serial.is_item() => game.want(Action::Take(lift)),
+        KeyCode::Enter | KeyCode::Char('u') if game.world().cursor().is_some() => {
+            return Some(Action::Target(serial.into()));
+        }
+        KeyCode::Enter | KeyCode::Char('u') => return Some(Action::Use(serial)),
+        KeyCode::Char('d') => return move_all(Destination::Nearby),
+        KeyCode::Char('p') => return move_all(Destination::Backpack),
         _ => {}
     }
+    None
 }

@@ -1,7 +1,8 @@
-//! Words for things, without the game's table of translations.
+//! Words and symbols for things, with or without the game's files.
 
-use runewire_core::wire::{Cliloc, Graphic, Text};
+use runewire_client::{GameFiles, Graphic};
 
+use super::lists::Thing;
 use crate::dialling::printable;
 
 const LONGEST_NAME: usize = 60;
@@ -23,20 +24,22 @@ pub(super) fn look(graphic: Graphic) -> (char, Option<&'static str>) {
     (symbol, Some(name))
 }
 
-/// The name in a label or a tooltip's first line, unless the game's files hold part of it.
-pub(super) fn name_in(text: Text<'_>) -> Option<String> {
-    let text = printable(text);
-    let words = Vec::from_iter(text.split_whitespace());
-    let is_whole = !words.is_empty() && !words.iter().any(|word| word.starts_with('#'));
-    is_whole.then(|| words.join(" ").chars().take(LONGEST_NAME).collect())
+pub(super) fn name(thing: Thing<'_>, files: &GameFiles) -> String {
+    let item = match thing {
+        Thing::Mobile(mobile) => return whole(mobile.name()).unwrap_or_else(|| "someone".into()),
+        Thing::Item(item) => item,
+    };
+    let (graphic, amount) = (item.graphic(), item.amount());
+    let name = whole(item.name())
+        .or_else(|| whole(&files.terrain()?.tile(graphic)?.name))
+        .or_else(|| look(graphic).1.map(String::from))
+        .unwrap_or_else(|| format!("item {graphic}"));
+    let is_counted = amount == 1 || name.starts_with(|first: char| first.is_ascii_digit());
+    if is_counted { name } else { format!("{amount} {name}") }
 }
 
-/// What can be shown of a translated message.
-pub(super) fn message(cliloc: Cliloc, arguments: Text<'_>) -> String {
-    /// These translate to their argument and nothing else.
-    const VERBATIM: [u32; 3] = [1_042_971, 1_070_722, 1_114_057];
-    match VERBATIM.contains(&cliloc.0) {
-        true => arguments.to_string(),
-        false => format!("(message {}) {arguments}", cliloc.0),
-    }
+/// A name, unless it is empty or a part of it could not be translated.
+fn whole(name: &str) -> Option<String> {
+    let is_whole = !name.is_empty() && !name.split(' ').any(|word| word.starts_with('#'));
+    is_whole.then(|| printable(name).chars().take(LONGEST_NAME).collect())
 }

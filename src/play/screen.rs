@@ -1,14 +1,17 @@
 //! Laying out the screen.
 
+use std::borrow::Cow;
+
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, BorderType, List, ListState, Padding, Paragraph};
 
 use super::game::{Focus, Game};
-use super::journal::{Journal, Voice};
+use super::journal::{Journal, Speaker};
 use super::keys;
 use super::map::{Map, symbol};
-use super::page::Page;
+use super::naming;
+use super::page::{CHOSEN, Page};
 use crate::dialling::printable;
 
 const LIST_WIDTH: u16 = 28;
@@ -20,8 +23,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &mut Game) {
     let [view, journal] = Layout::vertical([Fill(2), Fill(1)]).areas(left);
     let [backpack, nearby] = Layout::vertical([Fill(1), Fill(1)]).areas(right);
 
-    match &mut game.page {
-        Some(page) => draw_page(frame, view, page),
+    match game.book.as_mut().or(game.form.as_mut().map(|form| &mut form.page)) {
+        Some(page) => draw_page(frame, view, page, game.focus == Focus::Map),
         None => draw_map(frame, view, game),
     }
     draw_journal(frame, journal, &game.journal);
@@ -43,43 +46,57 @@ fn panel(frame: &mut Frame<'_>, area: Rect, title: &str, has_focus: bool) -> Rec
 }
 
 fn draw_map(frame: &mut Frame<'_>, area: Rect, game: &Game) {
-    let at = game.world.position;
+    let at = game.world().position();
     let title = format!("{} at {}, {}", game.name, at.x, at.y);
     let inside = panel(frame, area, &title, game.focus == Focus::Map);
-    frame.render_widget(Map(&game.world), inside);
+    frame.render_widget(Map(game.world(), &game.files), inside);
 }
 
-fn draw_page(frame: &mut Frame<'_>, area: Rect, page: &mut Page) {
-    let inside = panel(frame, area, "Esc closes this", true);
+fn draw_page(frame: &mut Frame<'_>, area: Rect, page: &mut Page, has_focus: bool) {
+    let inside = panel(frame, area, "Esc closes this", has_focus);
     let lines = Vec::from_iter(page.lines.iter().flat_map(|line| wrapped(line, inside)));
-    page.scroll = page.scroll.min(lines.len().saturating_sub(inside.height.into()));
-    frame.render_widget(Text::from_iter(lines.into_iter().skip(page.scroll)), inside);
+    let height = usize::from(inside.height).max(1);
+    if std::mem::take(&mut page.seeks_chosen)
+        && let Some(chosen) = lines.iter().position(|line| line.contains(CHOSEN))
+    {
+        page.scroll = page.scroll.clamp((chosen + 1).saturating_sub(height), chosen);
+    }
+    page.scroll = page.scroll.min(lines.len().saturating_sub(height));
+    let shown =
+        lines.iter().skip(page.scroll).take(height).map(|line| match line.split_once(CHOSEN) {
+            Some((before, after)) => {
+                Line::from_iter([before.into(), "▶".light_yellow().bold(), after.into()])
+            }
+            None => Line::raw(&**line),
+        });
+    frame.render_widget(Text::from_iter(shown), inside);
 }
 
 fn draw_journal(frame: &mut Frame<'_>, area: Rect, journal: &Journal) {
     let inside = panel(frame, area, "Journal", false);
-    let lines = journal.newest_first().flat_map(|(voice, text)| {
-        let colour = match voice {
-            Voice::Own => Color::LightYellow,
-            Voice::Other => Color::LightCyan,
-            Voice::Server => Color::Reset,
-            Voice::Client => Color::DarkGray,
+    let lines = journal.newest_first().flat_map(|(speaker, text)| {
+        let colour = match speaker {
+            Speaker::Own => Color::LightYellow,
+            Speaker::Other => Color::LightCyan,
+            Speaker::Server => Color::Reset,
+            Speaker::Client => Color::DarkGray,
         };
-        wrapped(text, inside).rev().map(move |line| line.fg(colour))
+        wrapped(text, inside).rev().map(move |line| Line::raw(line).fg(colour))
     });
     let lines = Vec::from_iter(lines.take(inside.height.into()));
     frame.render_widget(Text::from_iter(lines.into_iter().rev()), inside);
 }
 
-fn wrapped(text: &str, area: Rect) -> impl DoubleEndedIterator<Item = Line<'_>> {
-    textwrap::wrap(text, usize::from(area.width).max(1)).into_iter().map(Line::raw)
+fn wrapped(text: &str, area: Rect) -> impl DoubleEndedIterator<Item = Cow<'_, str>> {
+    textwrap::wrap(text, usize::from(area.width).max(1)).into_iter()
 }
 
 fn draw_list(frame: &mut Frame<'_>, area: Rect, title: &str, list: Focus, game: &Game) {
     let has_focus = game.focus == list;
     let inside = panel(frame, area, title, has_focus);
     let rows = game.rows(list).into_iter().map(|(thing, depth)| {
-        Line::from_iter(["  ".repeat(depth).into(), symbol(thing), " ".into(), thing.name().into()])
+        let name = naming::name(thing, &game.files);
+        Line::from_iter(["  ".repeat(depth).into(), symbol(thing), " ".into(), name.into()])
     });
     let mut state = ListState::default().with_selected(has_focus.then_some(game.selected));
     let list = List::new(rows).highlight_style(Modifier::REVERSED);

@@ -2,7 +2,6 @@
 
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 use std::{io, thread};
 
 use anyhow::Context;
@@ -42,9 +41,9 @@ impl Terminal {
         self.screen.draw(render).map(drop)
     }
 
-    /// What has come, waiting up to `timeout` for the first.
-    pub(super) fn inputs(&self, timeout: Duration) -> impl Iterator<Item = Input> {
-        self.inputs.recv_timeout(timeout).into_iter().chain(self.inputs.try_iter())
+    /// What has come.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.inputs.try_iter()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use runewire_core::wire::Point;
 
-use super::gait::STRIDE;
+use super::route::STRIDE;
 
 /// How far a player sees.
 pub(super) const VIEW_RANGE: u16 = 18;

@@ -1,15 +1,16 @@
 //! Counting and timing what the bots send and receive.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hdrhistogram::Histogram;
+use runewire_core::Instant;
 use runewire_core::packet::ServerPacket;
 use runewire_core::packet::mobile::MobileMoving;
 use runewire_core::wire::Serial;
 
-use super::gait::Stance;
-use super::trail::{StepNumber, Trail};
+use super::route::Placement;
+use super::steps::{StepLog, StepNumber};
 
 /// A histogram of times, in microseconds to three figures.
 #[derive(Debug)]
@@ -32,6 +33,8 @@ impl Times {
 #[derive(Debug, Default)]
 pub(super) struct Tally {
     pub(super) steps_sent: u64,
+    /// Those of them that were sent by bots which read the answers.
+    pub(super) decoder_steps: u64,
     pub(super) steps_rejected: u64,
     pub(super) steps_skipped: u64,
     pub(super) speeches: u64,
@@ -49,21 +52,21 @@ type Sightings = HashMap<usize, StepNumber>;
 #[derive(Debug)]
 pub(super) struct Meter {
     pub(super) tally: Tally,
-    trails: Vec<Trail>,
+    logs: Vec<StepLog>,
     bots_by_serial: HashMap<Serial, usize>,
     /// Only watchers have sightings, and time the broadcasts that reach them.
     sightings: Vec<Option<Sightings>>,
 }
 
 impl Meter {
-    /// Spaces at most `watchers` evenly among the bots.
-    pub(super) fn new(bots: usize, watchers: usize) -> Self {
-        let spacing = bots.div_ceil(watchers);
+    pub(super) fn new(bots: usize, watchers: impl Iterator<Item = usize>) -> Self {
+        let mut sightings = vec![None; bots];
+        watchers.for_each(|bot| sightings[bot] = Some(Sightings::new()));
         Self {
             tally: Tally::default(),
-            trails: (0..bots).map(|_| Trail::default()).collect(),
+            logs: (0..bots).map(|_| StepLog::default()).collect(),
             bots_by_serial: HashMap::new(),
-            sightings: (0..bots).map(|bot| (bot % spacing == 0).then(HashMap::new)).collect(),
+            sightings,
         }
     }
 
@@ -75,9 +78,9 @@ impl Meter {
         self.bots_by_serial.insert(serial, bot);
     }
 
-    pub(super) fn stepped(&mut self, now: Instant, bot: usize, sequence: u8, outcome: Stance) {
+    pub(super) fn stepped(&mut self, now: Instant, bot: usize, sequence: u8, outcome: Placement) {
         self.tally.steps_sent += 1;
-        self.trails[bot].sent(now, sequence, outcome);
+        self.logs[bot].sent(now, sequence, outcome);
     }
 
     #[inline]
@@ -97,16 +100,16 @@ impl Meter {
     fn received_other(&mut self, now: Instant, bot: usize, packet: &ServerPacket<'_>) {
         match packet {
             ServerPacket::MoveAck(ack) => {
-                if let Some(sent) = self.trails[bot].acknowledged(ack.sequence) {
+                if let Some(sent) = self.logs[bot].acknowledged(ack.sequence) {
                     self.tally.acks.record(now - sent);
                 }
             }
             ServerPacket::MoveReject(_) => {
                 self.tally.steps_rejected += 1;
-                self.trails[bot].reset();
+                self.logs[bot].reset();
             }
             ServerPacket::PlayerUpdate(it) if self.bots_by_serial.get(&it.serial) == Some(&bot) => {
-                self.trails[bot].reset();
+                self.logs[bot].reset();
             }
             // It has taken steps out of view, which the watcher will never be shown.
             ServerPacket::MobileIncoming(incoming) => {
@@ -121,12 +124,11 @@ impl Meter {
     }
 
     fn time_broadcast(&mut self, now: Instant, watcher: usize, mobile: &MobileMoving) {
-        let seen = Stance { at: mobile.at, facing: mobile.direction };
+        let seen = Placement { at: mobile.at, facing: mobile.direction };
         if let Some(sightings) = &mut self.sightings[watcher]
             && let Some(&mover) = self.bots_by_serial.get(&mobile.serial)
             && mover != watcher
-            && let Some((step, sent)) =
-                self.trails[mover].find(seen, sightings.get(&mover).copied())
+            && let Some((step, sent)) = self.logs[mover].find(seen, sightings.get(&mover).copied())
         {
             sightings.insert(mover, step);
             self.tally.broadcasts.record(now - sent);

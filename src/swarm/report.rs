@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime};
 use indicatif::{HumanBytes, HumanCount};
 use serde::Serialize;
 
-use super::Args;
-use super::crowd::Crowd;
+use super::args::Args;
+use super::bot::Bot;
+use super::crowd::{ANSWER_TIME, Crowd};
 use super::layout::mean_in_view;
 use super::meter::Times;
 
@@ -20,9 +21,11 @@ const TOLERABLE_LAG: f64 = 10.0;
 pub(super) struct Report {
     scenario: &'static str,
     turn_only: bool,
-    pub(super) bots: usize,
+    bots: usize,
     bots_logged_in: usize,
     pub(super) bots_stayed: usize,
+    pub(super) bots_unanswered: usize,
+    decoders: usize,
     failures: BTreeMap<String, usize>,
     login_seconds: f64,
     window_start_unix: f64,
@@ -30,6 +33,7 @@ pub(super) struct Report {
     seconds: f64,
     mean_in_view: f64,
     steps_sent: u64,
+    decoder_steps_sent: u64,
     steps_acked: u64,
     steps_rejected: u64,
     steps_skipped: u64,
@@ -69,7 +73,7 @@ impl Percentiles {
 impl Report {
     pub(super) fn new(
         args: &Args,
-        crowd: &Crowd,
+        crowd: &Crowd<'_>,
         login_time: Duration,
         opened: SystemTime,
         window: Duration,
@@ -80,15 +84,18 @@ impl Report {
             scenario: args.scenario.name(),
             turn_only: args.turn_only,
             bots: crowd.size(),
-            bots_logged_in: crowd.logged_in,
+            bots_logged_in: crowd.logins.entered,
             bots_stayed: places.len(),
-            failures: crowd.failures.clone(),
+            bots_unanswered: 0,
+            decoders: crowd.count(Bot::decodes),
+            failures: crowd.logins.failures.clone(),
             login_seconds: login_time.as_secs_f64(),
             window_start_unix: opened.as_secs_f64(),
             window_end_unix: (opened + window).as_secs_f64(),
             seconds: window.as_secs_f64(),
             mean_in_view: mean_in_view(&places),
             steps_sent: tally.steps_sent,
+            decoder_steps_sent: tally.decoder_steps,
             steps_acked: tally.acks.0.len(),
             steps_rejected: tally.steps_rejected,
             steps_skipped: tally.steps_skipped,
@@ -101,6 +108,11 @@ impl Report {
             broadcast_watchers: crowd.meter.watchers(),
             send_lag_ms: Percentiles::of(&tally.lateness),
         }
+    }
+
+    /// Whether every bot got in, stayed and was answered.
+    pub(super) fn is_whole(&self) -> bool {
+        self.bots_stayed == self.bots && self.bots_unanswered == 0
     }
 }
 
@@ -119,6 +131,12 @@ impl fmt::Display for Report {
         )?;
         for (fault, count) in &self.failures {
             writeln!(f, "           {count} lost: {fault}")?;
+        }
+        if let count @ 1.. = self.bots_unanswered {
+            writeln!(
+                f,
+                "           {count} got no answer to their steps, {ANSWER_TIME:?} after the window"
+            )?;
         }
         writeln!(f, "Window     {seconds:.1} s, from Unix time {start:.3} to {end:.3}")?;
 
@@ -144,6 +162,13 @@ impl fmt::Display for Report {
             };
             let samples = HumanCount(*samples).to_string();
             writeln!(f, "{name:11} {p50:8.2} {p90:8.2} {p99:8.2} {max:8.2} {samples:>12}")?;
+        }
+        if self.decoders < *bots_stayed {
+            let (decoders, steps) = (self.decoders, HumanCount(self.decoder_steps_sent));
+            writeln!(
+                f,
+                "\nAnswers and packets are counted at the {decoders} bots that decode, which sent {steps} steps."
+            )?;
         }
         if self.broadcast_watchers < *bots {
             writeln!(

@@ -1,11 +1,14 @@
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use runewire_core::ClientVersion;
 use runewire_core::packet::ClientPacket;
 use runewire_core::packet::character::City;
-use runewire_core::packet::login::{LoginRefusal, LoginRejected, ServerList, VersionRequest};
+use runewire_core::packet::login::{
+    LoginDelay, LoginRefusal, LoginRejected, ServerList, VersionRequest,
+};
 
 use crate::mock::{self, Peer};
 use crate::server::{Server, closed_port};
@@ -76,6 +79,44 @@ fn a_wrong_password_is_tried_only_once() {
     });
     doctor(server, "").assert(false, &["wrong password"]);
     assert_eq!(ATTEMPTS.load(Ordering::SeqCst), 1);
+}
+
+#[test]
+fn a_hang_up_on_a_wrong_password_is_not_blamed_on_encryption_and_is_not_tried_again() {
+    for (opcode, options) in [(ACCOUNT_LOGIN, ""), (ACCOUNT_LOGIN, "--encrypt"), (GAME_LOGIN, "")] {
+        let uses = Arc::new(AtomicUsize::new(0));
+        let counted = Arc::clone(&uses);
+        let server = mock::serve(move |peer, packet| {
+            if let ClientPacket::AccountLogin(login) = packet
+                && (login.account == "ada" || login.password.expose() == "s3cret")
+            {
+                counted.fetch_add(1, Ordering::SeqCst);
+            }
+            if packet.opcode().0 == opcode { peer.hang_up() } else { peer.answer(packet) }
+        });
+        let outcome = doctor(server, options);
+        outcome.assert(false, &["password"]);
+        assert!(!outcome.stdout.contains("encryption"), "{}", outcome.stdout);
+        assert_eq!(uses.load(Ordering::SeqCst), 1);
+    }
+}
+
+#[test]
+fn a_login_queue_is_waited_in_and_is_no_stall() {
+    for opcode in [ACCOUNT_LOGIN, GAME_LOGIN] {
+        let long = mock::except(opcode, |peer| peer.send(LoginDelay { delay: 200 }));
+        let outcome = doctor(long, "--timeout 3");
+        outcome.assert(false, &["Fault: the login is in a queue", "about 2000 s", "--timeout"]);
+        assert!(!outcome.stdout.contains("stall"), "{}", outcome.stdout);
+
+        let short = mock::serve(move |peer, packet| {
+            if packet.opcode().0 == opcode {
+                peer.send(LoginDelay { delay: 1 });
+            }
+            peer.answer(packet);
+        });
+        doctor(short, "").assert(true, &["login queue", "about 10 s", "All is well"]);
+    }
 }
 
 #[test]

@@ -3,8 +3,12 @@
 #[path = "../support/command.rs"]
 mod command;
 mod doctor;
+#[path = "../../terrain/tests/terrain/map.rs"]
+mod map;
 mod mock;
+mod options;
 mod play;
+mod playing;
 #[path = "../support/server.rs"]
 mod server;
 mod swarm;

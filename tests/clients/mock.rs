@@ -7,12 +7,15 @@ use std::thread;
 
 use runewire_core::ClientVersion;
 use runewire_core::packet::character::{CharacterList, City, Slot};
-use runewire_core::packet::login::{ServerEntry, ServerList, ServerRedirect, SupportedFeatures};
+use runewire_core::packet::login::{
+    Pong, ServerEntry, ServerList, ServerRedirect, SupportedFeatures,
+};
+use runewire_core::packet::movement::MoveAck;
 use runewire_core::packet::world::{LoginComplete, LoginConfirm};
 use runewire_core::packet::{ClientPacket, Packet};
 use runewire_core::stream::cipher::Md5Cipher;
 use runewire_core::stream::{ClientStream, Encryption, Framer, Piece, huffman};
-use runewire_core::wire::{Point, Secret, Serial};
+use runewire_core::wire::{Point, Secret, Serial, Text};
 
 const KEY: u32 = 0x1234_5678;
 
@@ -50,6 +53,13 @@ impl Peer {
         self.send(ServerRedirect { address, port, key: Secret::new(KEY) });
     }
 
+    pub(crate) fn list_shards(&mut self, names: &[&str]) {
+        let entry =
+            |(index, &name)| ServerEntry { index, name: Text::new(name), ..Default::default() };
+        let shards = Vec::from_iter((0..).zip(names).map(entry));
+        self.send(ServerList { servers: shards[..].into(), ..Default::default() });
+    }
+
     pub(crate) fn list_characters(&mut self, slots: &[Slot<'_>], cities: &[City<'_>]) {
         self.send(SupportedFeatures::default());
         self.send(CharacterList {
@@ -63,8 +73,7 @@ impl Peer {
     pub(crate) fn answer(&mut self, packet: &ClientPacket<'_>) {
         match packet {
             ClientPacket::AccountLogin(_) => {
-                let shards = [ServerEntry { name: "Mock".into(), ..Default::default() }];
-                self.send(ServerList { servers: (&shards).into(), ..Default::default() });
+                self.list_shards(&["Mock"]);
             }
             ClientPacket::ServerSelect(_) => self.redirect(Ipv4Addr::UNSPECIFIED, 0),
             ClientPacket::GameLogin(_) => {
@@ -75,7 +84,18 @@ impl Peer {
                 self.send(LoginConfirm { serial: Serial(1), at, ..Default::default() });
                 self.send(LoginComplete {});
             }
+            ClientPacket::Ping(ping) => self.send(Pong { sequence: ping.sequence }),
             _ => {}
+        }
+    }
+
+    /// The same, and it accepts every step.
+    pub(crate) fn answer_steps_too(&mut self, packet: &ClientPacket<'_>) {
+        match packet {
+            ClientPacket::MoveRequest(step) => {
+                self.send(MoveAck { sequence: step.sequence, ..Default::default() });
+            }
+            _ => self.answer(packet),
         }
     }
 }

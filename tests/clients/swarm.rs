@@ -1,8 +1,10 @@
 use std::net::SocketAddr;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use runewire_core::packet::ClientPacket;
 use runewire_core::packet::login::{LoginRefusal, LoginRejected};
+use runewire_core::packet::movement::MoveReject;
+use runewire_core::wire::{Direction, Point};
 use serde_json::Value;
 
 use crate::server::{Server, closed_port};
@@ -74,6 +76,60 @@ fn a_busy_server_is_tried_again_and_a_lost_bot_fails_the_run() {
     assert!(report["failures"].to_string().contains("banned"), "{report}");
     // The mock answers no step.
     assert!(report["ack_latency_ms"].is_null() && number(&report, "/steps_skipped") > 0.0);
+}
+
+#[test]
+fn a_bot_whose_steps_get_no_answer_fails_the_run() {
+    for answered in [0, 8] {
+        let steps = AtomicUsize::new(0);
+        let server = mock::serve(move |peer, packet| match packet {
+            ClientPacket::MoveRequest(_) if steps.fetch_add(1, Ordering::SeqCst) >= answered => {}
+            _ => peer.answer_steps_too(packet),
+        });
+        let report = swarm(server, "--bots 1 --turn-only", false);
+        assert_eq!(
+            [number(&report, "/bots_stayed"), number(&report, "/bots_unanswered")],
+            [1.0; 2]
+        );
+    }
+}
+
+#[test]
+fn a_stall_at_world_entry_is_tried_again() {
+    let has_stalled = AtomicBool::new(false);
+    let server = mock::serve(move |peer, packet| match packet {
+        ClientPacket::PlayCharacter(_) if !has_stalled.swap(true, Ordering::SeqCst) => {}
+        _ => peer.answer_steps_too(packet),
+    });
+    let report = swarm(server, "--bots 1 --turn-only --timeout 3", true);
+    assert!(number(&report, "/login_seconds") > 3.0, "{report}");
+}
+
+#[test]
+fn bots_that_do_not_decode_still_step_and_stay() {
+    let server = Server::start();
+    for options in ["", "--turn-only --encrypt --account-prefix turner"] {
+        let report = swarm(server.address, &format!("--bots 8 --decoders 2 {options}"), true);
+        let number = |pointer| number(&report, pointer);
+        assert_eq!([number("/bots_stayed"), number("/mean_in_view")], [8.0, 7.0]);
+        assert_eq!([number("/decoders"), number("/broadcast_watchers")], [2.0; 2]);
+        assert!(number("/steps_sent") > 3.0 * number("/decoder_steps_sent"), "{report}");
+        assert!(number("/steps_sent") <= 8.0 * (5.0 * number("/seconds") + 2.0), "{report}");
+        // The server took the others' steps, since the decoders were shown them.
+        assert!(number("/broadcast_latency_ms/samples") > 1.2 * number("/steps_sent"), "{report}");
+    }
+}
+
+#[test]
+fn a_bot_that_meets_an_obstacle_goes_on_decoding() {
+    let server = mock::serve(|peer, packet| match packet {
+        ClientPacket::MoveRequest(step) => {
+            let (at, direction) = (Point::new(100, 100, 0), Direction::NORTH);
+            peer.send(MoveReject { sequence: step.sequence, at, direction });
+        }
+        _ => peer.answer(packet),
+    });
+    assert_eq!(number(&swarm(server, "--bots 2 --decoders 1", true), "/decoders"), 2.0);
 }
 
 #[test]

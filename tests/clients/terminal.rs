@@ -110,6 +110,13 @@ impl Drop for Terminal {
     }
 }
 
+#[cfg(unix)]
 fn modes(terminal: &dyn MasterPty) -> String {
     format!("{:?}", terminal.get_termios().unwrap().local_flags)
+}
+
+/// Elsewhere a terminal's modes cannot be read from outside.
+#[cfg(not(unix))]
+fn modes(_: &dyn MasterPty) -> String {
+    String::new()
 }

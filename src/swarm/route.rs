@@ -4,17 +4,19 @@ use runewire_core::wire::{Direction, Point};
 
 /// How many tiles a bot paces, to and fro.
 pub(super) const STRIDE: u16 = 4;
+/// The requests that take a bot there and back, with its turns.
+pub(super) const LAP: u8 = 2 * (STRIDE as u8 + 1);
 /// After this many refused steps, a bot makes do with where it is.
 const MOST_REFUSALS: u8 = 40;
 
 /// Where a bot stands and faces.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stance {
+pub(super) struct Placement {
     pub(super) at: Point,
     pub(super) facing: Direction,
 }
 
-impl Stance {
+impl Placement {
     /// A request to go another way only turns.
     pub(super) fn after(self, direction: Direction) -> Self {
         let moved = self.at.step(direction).filter(|_| direction == self.facing);
@@ -28,7 +30,7 @@ impl Stance {
 }
 
 #[derive(Debug)]
-pub(super) struct Gait {
+pub(super) struct Route {
     place: Point,
     is_settled: bool,
     refusals: u8,
@@ -37,7 +39,7 @@ pub(super) struct Gait {
     was_refused: bool,
 }
 
-impl Gait {
+impl Route {
     pub(super) fn towards(place: Point) -> Self {
         let detour = (Direction::NORTH, 0);
         Self { place, is_settled: false, refusals: 0, detour, was_refused: false }
@@ -53,7 +55,7 @@ impl Gait {
     }
 
     /// The way to the bot's place, or `None` once it is there or has given up.
-    pub(super) fn travel(&mut self, now: Stance) -> Option<Direction> {
+    pub(super) fn travel(&mut self, now: Placement) -> Option<Direction> {
         if self.is_settled || now.at.distance(self.place) == 0 || self.refusals > MOST_REFUSALS {
             self.settle(now.at);
             return None;
@@ -71,7 +73,7 @@ impl Gait {
     }
 
     /// East and west beside its place, turning back at an obstacle.
-    pub(super) fn pace(&mut self, now: Stance) -> Direction {
+    pub(super) fn pace(&mut self, now: Placement) -> Direction {
         self.settle(now.at);
         let goes_east = match now.facing {
             facing if std::mem::take(&mut self.was_refused) => facing != Direction::EAST,
@@ -96,19 +98,19 @@ mod tests {
     fn a_bot_goes_round_an_obstacle_to_its_place_then_paces_there() {
         fastrand::seed(1);
         let (place, rock) = (Point::new(30, 10, 0), Point::new(20, 10, 0));
-        let mut gait = Gait::towards(place);
-        let mut stance = Stance { at: Point::new(10, 10, 0), facing: Direction::NORTH };
-        while let Some(direction) = gait.travel(stance) {
-            match stance.after(direction) {
-                next if next.at == rock => gait.refused(),
-                next => stance = next,
+        let mut route = Route::towards(place);
+        let mut placement = Placement { at: Point::new(10, 10, 0), facing: Direction::NORTH };
+        while let Some(direction) = route.travel(placement) {
+            match placement.after(direction) {
+                next if next.at == rock => route.refused(),
+                next => placement = next,
             }
         }
-        assert_eq!((stance.at, gait.refusals > 0), (place, true));
+        assert_eq!((placement.at, route.refusals > 0), (place, true));
 
         let columns = (0..30).map(|_| {
-            stance = stance.after(gait.pace(stance));
-            stance.at.x
+            placement = placement.after(route.pace(placement));
+            placement.at.x
         });
         assert_eq!(
             Vec::from_iter(std::collections::BTreeSet::from_iter(columns)),

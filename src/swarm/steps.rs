@@ -1,9 +1,10 @@
 //! A bot's latest steps, to match acknowledgements and broadcasts against.
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
-use super::gait::Stance;
+use runewire_core::Instant;
+
+use super::route::Placement;
 
 /// Steps remembered, which at five a second bounds the broadcast latency that can be told.
 const LENGTH: usize = 64;
@@ -16,18 +17,18 @@ struct Step {
     sent: Instant,
     sequence: u8,
     /// Where it leads, or `None` once it has been refused.
-    outcome: Option<Stance>,
+    outcome: Option<Placement>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Trail {
+pub(super) struct StepLog {
     steps: VecDeque<Step>,
     forgotten: StepNumber,
     unanswered: usize,
 }
 
-impl Trail {
-    pub(super) fn sent(&mut self, now: Instant, sequence: u8, outcome: Stance) {
+impl StepLog {
+    pub(super) fn sent(&mut self, now: Instant, sequence: u8, outcome: Placement) {
         if self.steps.len() == LENGTH {
             self.steps.pop_front();
             self.forgotten += 1;
@@ -56,7 +57,7 @@ impl Trail {
     /// that the watcher saw last. With none seen, it is the latest.
     pub(super) fn find(
         &self,
-        seen: Stance,
+        seen: Placement,
         last: Option<StepNumber>,
     ) -> Option<(StepNumber, Instant)> {
         let leads_there = |index: &usize| self.steps[*index].outcome.is_some_and(|it| it.is(seen));
@@ -78,28 +79,28 @@ mod tests {
 
     use super::*;
 
-    fn facing(step: u8) -> Stance {
-        Stance { facing: Direction(step % 8), ..Stance::default() }
+    fn facing(step: u8) -> Placement {
+        Placement { facing: Direction(step % 8), ..Placement::default() }
     }
 
     #[test]
     fn a_watcher_that_lags_by_whole_turns_is_matched_with_the_old_steps() {
-        let (mut trail, start) = (Trail::default(), Instant::now());
+        let (mut log, start) = (StepLog::default(), Instant::START);
         let sent = |step: u8| start + Duration::from_millis(200) * step.into();
         for step in 0..100 {
-            trail.sent(sent(step), step, facing(step));
-            assert_eq!(trail.acknowledged(step), Some(sent(step)));
+            log.sent(sent(step), step, facing(step));
+            assert_eq!(log.acknowledged(step), Some(sent(step)));
         }
-        assert_eq!(trail.find(facing(51), Some(50)), Some((51, sent(51))));
-        assert_eq!(trail.find(facing(51), None), Some((99, sent(99))));
-        assert_eq!(trail.find(facing(99), Some(99)), None);
+        assert_eq!(log.find(facing(51), Some(50)), Some((51, sent(51))));
+        assert_eq!(log.find(facing(51), None), Some((99, sent(99))));
+        assert_eq!(log.find(facing(99), Some(99)), None);
     }
 
     #[test]
     fn a_refused_step_is_never_matched() {
-        let mut trail = Trail::default();
-        trail.sent(Instant::now(), 0, facing(1));
-        trail.reset();
-        assert_eq!((trail.acknowledged(0), trail.find(facing(1), None)), (None, None));
+        let mut log = StepLog::default();
+        log.sent(Instant::START, 0, facing(1));
+        log.reset();
+        assert_eq!((log.acknowledged(0), log.find(facing(1), None)), (None, None));
     }
 }
