@@ -16,9 +16,9 @@ use crate::world::{Item, USUAL_VIEW_RANGE, World};
 
 /// As many as a real client puts in one request.
 const NAMES_AT_ONCE: usize = 15;
-const TOOLTIP_INTERVAL: Duration = Duration::from_millis(100);
-/// A click asks for one name only, so a batch of them is many packets.
-const CLICK_INTERVAL: Duration = Duration::from_millis(500);
+/// Each request for names puts off later ones by this much, beyond a first burst.
+const REQUEST_TIME: Duration = Duration::from_millis(40);
+const BURST: Duration = Duration::from_millis(400);
 
 #[derive(Debug)]
 pub(crate) struct Actor {
@@ -27,10 +27,13 @@ pub(crate) struct Actor {
     pub(crate) model: Model,
     pub(crate) now: Instant,
     pub(crate) has_tooltips: bool,
-    /// When the last lift or use was sent.
+    /// When the last lift, use or change of war mode was sent.
     pub(crate) last_use: Option<Instant>,
     has_opened_backpack: bool,
-    next_names: Instant,
+    /// When the requests for names so far would have ended, with no burst.
+    names_paid: Instant,
+    /// The ping that the last of them followed.
+    pub(crate) asked_after: Option<u8>,
 }
 
 impl Actor {
@@ -44,7 +47,8 @@ impl Actor {
             has_tooltips: false,
             last_use: None,
             has_opened_backpack: false,
-            next_names: now,
+            names_paid: now,
+            asked_after: None,
         }
     }
 
@@ -60,7 +64,9 @@ impl Actor {
     }
 
     pub(crate) fn handle_sent(&mut self, packet: &ClientPacket<'_>) {
-        if matches!(packet, ClientPacket::PickUpItem(_) | ClientPacket::DoubleClick(_)) {
+        use ClientPacket::{DoubleClick, PickUpItem, WarModeRequest};
+
+        if matches!(packet, PickUpItem(_) | DoubleClick(_) | WarModeRequest(_)) {
             self.last_use = Some(self.now);
         }
         if self.model != Model::Off {
@@ -88,24 +94,24 @@ impl Actor {
             self.has_opened_backpack = true;
             self.send(DoubleClick { serial });
         }
-        if self.next_inquiry().is_some_and(|due| due <= self.now) {
+        while self.next_inquiry().is_some_and(|due| due <= self.now) {
             self.ask_names();
         }
     }
 
     pub(crate) fn next_inquiry(&self) -> Option<Instant> {
-        (self.model == Model::Active && self.world.has_unnamed()).then_some(self.next_names)
+        (self.model == Model::Active && self.world.has_unnamed()).then_some(self.names_paid - BURST)
     }
 
     fn ask_names(&mut self) {
         let serials = std::iter::from_fn(|| self.world.take_unnamed()).take(NAMES_AT_ONCE);
         let serials = Vec::from_iter(serials);
-        if self.has_tooltips {
-            self.send(TooltipRequest { serials: serials[..].into() });
-            self.next_names = self.now + TOOLTIP_INTERVAL;
-        } else {
-            serials.into_iter().for_each(|serial| self.send(SingleClick { serial }));
-            self.next_names = self.now + CLICK_INTERVAL;
+        let requests = if self.has_tooltips { 1 } else { serials.len() as u32 };
+        self.names_paid = self.names_paid.max(self.now) + REQUEST_TIME * requests;
+        self.asked_after = Some(self.outbox.last_ping);
+        match self.has_tooltips {
+            true => self.send(TooltipRequest { serials: serials[..].into() }),
+            false => serials.into_iter().for_each(|serial| self.send(SingleClick { serial })),
         }
     }
 }

@@ -1,7 +1,19 @@
 //! The player's end of the Ultima Online protocol, for bots and tools.
 //!
-//! [`Session`] logs in and keeps the [`World`] that a player knows. It does no I/O and reads no
-//! clock.
+//! ```no_run
+//! use runewire_client::{Bot, Login};
+//!
+//! let mut bot = Bot::log_in("127.0.0.1:2593", Login::new("ada", "secret"))?;
+//! if let Some(item) = bot.world().ground().next().map(|item| item.serial()) {
+//!     bot.approach(item, 1)?;
+//!     bot.pick_up(item)?;
+//! }
+//! # Ok::<(), runewire_client::Error>(())
+//! ```
+//!
+//! A [`Bot`] is a [`Session`] on a socket. The session logs in, keeps the [`World`] that its player
+//! knows and carries out each [`Action`], with no I/O and no clock, so one thread can drive
+//! thousands.
 
 mod action;
 mod actor;

@@ -18,7 +18,7 @@ pub(crate) struct Outbox {
     /// How many pings of each number have yet to come back. An echo looks like the server's own
     /// ping, and answering it would never end.
     unechoed: Box<[u8; 256]>,
-    last_ping: u8,
+    pub(crate) last_ping: u8,
 }
 
 impl Outbox {

@@ -3,9 +3,9 @@
 use runewire_core::packet::ClientPacket;
 use runewire_core::packet::item::{DropItem, LiftRefusal, PickUpItem, WearItem};
 use runewire_core::wire::{Layer, Point, Serial};
+use runewire_terrain::Scene;
 
-use super::job::{Context, Job, Next};
-use super::simple::MOST_TRIES;
+use super::job::{Context, Job, MOST_TRIES, Next};
 use super::{Destination, Failure};
 use crate::world::{Item, Place, World};
 
@@ -92,7 +92,7 @@ impl Drag {
             }
             Destination::Worn => {
                 // Without the game's files the layer is a guess, and most servers use their own.
-                let tile = world.files().terrain().and_then(|it| it.tile(lifted.graphic()));
+                let tile = world.terrain().and_then(|it| it.tile(lifted.graphic()));
                 let layer = tile.and_then(|tile| tile.layer).unwrap_or(Layer::ONE_HANDED);
                 return Ok(WearItem { item, layer, mobile: world.player().serial() }.into());
             }
@@ -100,14 +100,23 @@ impl Drag {
         Ok(DropItem { item, at, into, slot: 0 }.into())
     }
 
-    /// The tiles round the player, the one ahead first, and last the player's own.
+    /// The tiles round the player that may take an item, the one ahead first.
     fn next_tile(&self, world: &World) -> Option<Point> {
-        let (here, facing) = (world.position(), world.player().facing());
-        let around = [0, 4, 2, -2, 1, -1, 3, -3].map(|eighths| here.step(facing.turned(eighths)));
+        let (here, facing, ground) =
+            (world.position(), world.player().facing(), world.ground_within(2));
+        let land = |at| match world.terrain() {
+            Some(terrain) => terrain.land(Scene::new(world.facet(), &ground), here, at),
+            None => Some(at),
+        };
         let is_free =
             |at: &Point| world.mobiles().all(|mobile| mobile.position().distance(*at) > 0);
-        let mut tiles = around.into_iter().flatten().filter(is_free).chain([here]);
-        tiles.find(|at| !self.tried.contains(at))
+        let around = [0, 4, 2, -2, 1, -1, 3, -3].map(|eighths| here.step(facing.turned(eighths)));
+        around
+            .into_iter()
+            .flatten()
+            .filter(is_free)
+            .filter_map(land)
+            .find(|at| !self.tried.contains(at))
     }
 }
 

@@ -11,6 +11,8 @@ use crate::actor::Actor;
 /// Servers want half a second between lifts and uses, and some a whole one.
 const USE_DELAY: Duration = Duration::from_millis(600);
 const SLOW_USE_DELAY: Duration = Duration::from_millis(1100);
+/// How often a lift or a use is tried while the server finds it too soon.
+pub(super) const MOST_TRIES: u8 = 3;
 
 /// An action under way.
 pub(super) trait Job: Send + Sync {
@@ -98,5 +100,23 @@ pub(super) fn request(
     Box::new(move |cx: &mut Context<'_>| match cx.answers {
         0 => send(cx.actor).map(|()| Next::Answered),
         _ => judge(cx),
+    })
+}
+
+/// The same, for a request that counts as a use.
+pub(super) fn paced_request(
+    send: impl Fn(&mut Actor) -> Result<(), Failure> + Send + Sync + 'static,
+    judge: impl Fn(&Context<'_>) -> Result<Next, Failure> + Send + Sync + 'static,
+) -> Box<dyn Job> {
+    let mut is_sent = false;
+    Box::new(move |cx: &mut Context<'_>| {
+        if std::mem::take(&mut is_sent) && !(cx.was_too_soon() && cx.answers < MOST_TRIES) {
+            return judge(cx);
+        }
+        if let Some(delay) = cx.use_delay() {
+            return Ok(delay);
+        }
+        is_sent = true;
+        send(cx.actor).map(|()| Next::Answered)
     })
 }

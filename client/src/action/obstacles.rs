@@ -50,7 +50,7 @@ impl Obstacles {
     /// that has refused a step, it tries those too: stairs are entered from one side only.
     pub(super) fn path(&self, world: &World, goal: Goal) -> Option<Vec<Direction>> {
         let ground = world.ground_within(u16::MAX);
-        let (terrain, scene) = (world.files().terrain(), Scene::new(world.facet(), &ground));
+        let (terrain, scene) = (world.terrain(), Scene::new(world.facet(), &ground));
         let step = |from: Point, direction: Direction| match terrain {
             _ if self.steps.contains(&(tile(from), direction.0)) => None,
             Some(terrain) => terrain.step(scene, from, direction),
@@ -60,8 +60,8 @@ impl Obstacles {
         let careful_step = |from: Point, direction: Direction| {
             let is_blocked = |way| from.step(way).is_some_and(|to| self.tiles.contains(&tile(to)));
             let corners = [direction.turned(1), direction.turned(-1)];
-            let is_clear = !is_blocked(direction)
-                && !(is_diagonal(direction) && corners.into_iter().any(is_blocked));
+            let cuts_corner = is_diagonal(direction) && corners.into_iter().any(is_blocked);
+            let is_clear = !is_blocked(direction) && !cuts_corner;
             let is_free = |to: &Point| !occupied.contains(&tile(*to)) || goal.is_met_at(*to);
             is_clear.then(|| step(from, direction)).flatten().filter(is_free)
         };

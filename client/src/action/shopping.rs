@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use runewire_core::packet::extended::ClientCommand;
 use runewire_core::packet::speech::{Keyword, SpeechKind};
 use runewire_core::packet::vendor::{BuyRequest, Purchase, Sale, SellRequest};
-use runewire_core::wire::{Graphic, Layer, Serial};
+use runewire_core::wire::{Cliloc, Graphic, Layer, Serial};
 
 use super::Failure;
 use super::job::{Context, Job, Next};
@@ -13,8 +14,9 @@ use super::simple::say;
 use crate::actor::Actor;
 use crate::world::{Item, Shop, Ware, World};
 
-/// The words that open a list, with the keywords that the game's files give them.
+/// The ways to ask for a list. The keywords are those that the game's files give the words.
 pub(super) struct Greeting {
+    menu_entry: Cliloc,
     verb: &'static str,
     after_name: Keyword,
     after_vendor: Keyword,
@@ -22,12 +24,14 @@ pub(super) struct Greeting {
 }
 
 pub(super) const BUYING: Greeting = Greeting {
+    menu_entry: Cliloc(3_006_103),
     verb: "buy",
     after_name: Keyword(0x171),
     after_vendor: Keyword(0x3C),
     list: World::buy_list,
 };
 pub(super) const SELLING: Greeting = Greeting {
+    menu_entry: Cliloc(3_006_104),
     verb: "sell",
     after_name: Keyword(0x177),
     after_vendor: Keyword(0x14D),
@@ -36,24 +40,34 @@ pub(super) const SELLING: Greeting = Greeting {
 
 const LONGEST_NAME: usize = 60;
 
-/// By name first, since any vendor nearby may answer to "vendor".
+/// The context menu comes first: it works from further away than speech, which some servers hear
+/// only from the next tile. The name comes next, since any vendor nearby may answer to "vendor".
 pub(super) fn ask(greeting: &'static Greeting, vendor: Serial) -> Box<dyn Job> {
-    let mut is_named = false;
     Box::new(move |cx: &mut Context<'_>| {
-        let is_open = (greeting.list)(&cx.actor.world).is_some_and(|shop| shop.vendor == vendor);
-        match cx.answers {
-            0 => cx.actor.world.close_lists(vendor),
-            1 if is_named && !is_open => {}
-            _ => return cx.done_if(is_open),
+        let world = &mut cx.actor.world;
+        if cx.answers == 0 {
+            world.close_lists(vendor);
+        } else if (greeting.list)(world).is_some_and(|shop| shop.vendor == vendor) {
+            return Ok(Next::Done);
         }
-        let name = cx.actor.world.mobile(vendor).ok_or(Failure::Unknown(vendor))?.name();
-        is_named = cx.answers == 0 && (1..=LONGEST_NAME).contains(&name.len());
-        let (whom, keyword) = match is_named {
-            true => (name, greeting.after_name),
-            false => ("vendor", greeting.after_vendor),
+        let name = world.mobile(vendor).ok_or(Failure::Unknown(vendor))?.name().to_owned();
+        let entry = world.menu_entry(vendor, greeting.menu_entry);
+        let mut greet = |whom: &str, keyword| {
+            say(cx.actor, SpeechKind::SAY, &format!("{whom} {}", greeting.verb), &[keyword])
         };
-        let text = format!("{whom} {}", greeting.verb);
-        say(cx.actor, SpeechKind::SAY, &text, &[keyword]).map(|()| Next::Answered)
+        match (cx.answers, entry) {
+            (0, _) => cx.actor.send(ClientCommand::ContextMenuRequest { serial: vendor }),
+            (1, Some(index)) => {
+                cx.actor.send(ClientCommand::ContextMenuReply { serial: vendor, index })
+            }
+            (2, _) if (1..=LONGEST_NAME).contains(&name.len()) => {
+                greet(&name, greeting.after_name)?
+            }
+            (1 | 2, _) => {}
+            (3, _) => greet("vendor", greeting.after_vendor)?,
+            _ => return Err(cx.refusal()),
+        }
+        Ok(Next::Answered)
     })
 }
 

@@ -9,16 +9,14 @@ use runewire_core::packet::status::Skill;
 use runewire_core::wire::{Hue, Serial};
 
 use super::Failure;
-use super::job::{Context, Job, Next, request};
+use super::job::{Job, Next, paced_request, request};
 use crate::actor::Actor;
-use crate::world::{Item, World};
+use crate::world::World;
 
 /// Servers drop longer speech, and speech with more keywords.
 const LONGEST_SPEECH: usize = 128;
 const MOST_KEYWORDS: usize = 50;
 const SPEECH_HUE: Hue = Hue(0x34);
-/// How often a lift or a use is tried while the server finds it too soon.
-pub(super) const MOST_TRIES: u8 = 3;
 
 pub(super) fn speak(kind: SpeechKind, text: String) -> Box<dyn Job> {
     request(
@@ -44,21 +42,14 @@ pub(super) fn say(
 }
 
 pub(super) fn double_click(serial: Serial, must_open: bool) -> Box<dyn Job> {
-    let (mut is_sent, mut openings) = (false, 0);
-    Box::new(move |cx: &mut Context<'_>| {
-        if std::mem::take(&mut is_sent) && !(cx.was_too_soon() && cx.answers < MOST_TRIES) {
-            let world = &cx.actor.world;
-            let has_opened =
-                world.opening_count() > openings && world.item(serial).is_some_and(Item::is_open);
-            return if must_open { cx.done_if(has_opened) } else { cx.done_unless_refused() };
-        }
-        if let Some(delay) = cx.use_delay() {
-            return Ok(delay);
-        }
-        cx.actor.world.locate(serial).ok_or(Failure::Unknown(serial))?;
-        (is_sent, openings) = (true, cx.actor.world.opening_count());
-        cx.actor.send(DoubleClick { serial });
-        Ok(Next::Answered)
+    let send = move |actor: &mut Actor| {
+        actor.world.locate(serial).ok_or(Failure::Unknown(serial))?;
+        actor.send(DoubleClick { serial });
+        Ok(())
+    };
+    paced_request(send, move |cx| match must_open {
+        true => cx.done_if(cx.actor.world.has_opened_since_use(serial)),
+        false => cx.done_unless_refused(),
     })
 }
 
@@ -67,7 +58,7 @@ pub(super) fn war_mode(war_mode: bool) -> Box<dyn Job> {
         actor.send(WarModeRequest { war_mode, ..Default::default() });
         Ok(())
     };
-    request(send, move |cx| cx.done_if(is_at_war(&cx.actor.world) == war_mode))
+    paced_request(send, move |cx| cx.done_if(is_at_war(&cx.actor.world) == war_mode))
 }
 
 pub(super) fn attack(target: Serial) -> Box<dyn Job> {
@@ -80,7 +71,7 @@ pub(super) fn attack(target: Serial) -> Box<dyn Job> {
         Ok(())
     };
     // The first blow may have killed it.
-    request(send, move |cx| {
+    paced_request(send, move |cx| {
         let world = &cx.actor.world;
         cx.done_if(world.opponent() == Some(target) || world.mobile(target).is_none())
     })

@@ -9,7 +9,7 @@ use super::{Action, Failure, answering, dragging, shopping, simple, trading, wal
 use crate::actor::Actor;
 
 /// A server answers in order, but some send what has changed only after their other answers. So
-/// a second ping follows the echo of the first.
+/// a second ping follows the echo of the first, and a third if the names of new things are awaited.
 const ECHOES: u8 = 2;
 
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ struct Task {
 enum Wait {
     Time(Instant),
     Input(Instant),
-    Echo { sequence: u8, left: u8, until: Instant },
+    Echo { sequence: u8, count: u8, until: Instant },
 }
 
 impl std::fmt::Debug for Task {
@@ -88,8 +88,10 @@ impl Task {
             Wait::Echo { sequence, until, .. } if !actor.outbox.is_echoed(sequence) => {
                 return (until <= actor.now).then_some(Err(Failure::NoAnswer));
             }
-            Wait::Echo { left: left @ 2.., .. } => {
-                self.wait = Wait::Echo { sequence: actor.outbox.ping(), left: left - 1, until };
+            Wait::Echo { sequence, count, .. }
+                if count < ECHOES || count == ECHOES && actor.asked_after == Some(sequence) =>
+            {
+                self.wait = Wait::Echo { sequence: actor.outbox.ping(), count: count + 1, until };
                 return None;
             }
             Wait::Echo { .. } => self.answers = self.answers.saturating_add(1),
@@ -104,7 +106,7 @@ impl Task {
             Ok(Next::InputOr(due)) => Wait::Input(due),
             Ok(Next::Answered) => {
                 self.heard = actor.world.heard_count();
-                Wait::Echo { sequence: actor.outbox.ping(), left: ECHOES, until }
+                Wait::Echo { sequence: actor.outbox.ping(), count: 1, until }
             }
         };
         None

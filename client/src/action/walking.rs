@@ -95,11 +95,7 @@ impl Walk {
             Aim::Object(it, range) => (world.locate(it).ok_or(Failure::Unknown(it))?, range, true),
         };
         let goal = Goal::at(at).within(range);
-        Ok(Some(if has_height && world.files().terrain().is_some() {
-            goal
-        } else {
-            goal.at_any_height()
-        }))
+        Ok(Some(if has_height && world.terrain().is_some() { goal } else { goal.at_any_height() }))
     }
 
     /// The next step, from a new search if the player or the goal is not where the last one had it.
@@ -177,7 +173,7 @@ impl Walk {
     /// Without the game's files any item may be a door, and asking to open one does no harm.
     fn may_be_door(&self, world: &World, at: Point) -> bool {
         let is_door = |item: &Item| {
-            let tile = world.files().terrain().and_then(|terrain| terrain.tile(item.graphic()));
+            let tile = world.terrain().and_then(|terrain| terrain.tile(item.graphic()));
             item.position().is_some_and(|it| it.distance(at) == 0) && tile.is_none_or(|it| it.door)
         };
         !self.doors.contains(&at) && world.ground().any(is_door)

@@ -37,7 +37,10 @@ impl Bot {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 return Err(self.session.fail(FaultKind::Garbled(error.to_string())).into());
             }
-            Err(_) => self.session.handle_closed()?,
+            Err(_) => {
+                self.link = None;
+                self.session.handle_closed()?;
+            }
         }
         self.session.handle_time(self.now())?;
         self.flush();

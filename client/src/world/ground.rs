@@ -29,7 +29,7 @@ impl World {
     /// Follows a step that the server has accepted, to the height that the game's files give it.
     pub(super) fn step_to(&mut self, to: Point, facing: Direction) {
         let from = self.position();
-        let landing = self.files.terrain().filter(|_| from.distance(to) > 0).and_then(|terrain| {
+        let landing = self.terrain().filter(|_| from.distance(to) > 0).and_then(|terrain| {
             let ground = self.ground_within(2);
             let scene = Scene::new(self.facet, &ground);
             (terrain.step(scene, from, facing))

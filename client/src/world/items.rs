@@ -93,7 +93,7 @@ impl World {
         let parent = item.place.parent();
         let others = self.contents(parent).filter(|other| other.serial != item.serial);
         let is_laden = parent.is_mobile() && others.count() >= MOST_ON_A_MOBILE;
-        !is_laden && (self.store.items().len() < MOST_ITEMS || self.item(item.serial).is_some())
+        !is_laden && (self.store.item_count() < MOST_ITEMS || self.item(item.serial).is_some())
     }
 
     fn insert(&mut self, item: Item, is_new: bool) {
@@ -111,7 +111,7 @@ impl World {
     pub(super) fn open_container(&mut self, serial: Serial) {
         if self.store.set_open(serial, true) {
             self.store.empty(serial);
-            self.counts.openings += 1;
+            self.used.1 |= self.used.0 == serial;
             self.emit(Event::ContainerOpened(serial));
         }
     }

@@ -8,6 +8,7 @@ use runewire_core::packet::status::MobileStatus;
 use runewire_core::wire::{Direction, Facet, Layer, List, Point, Serial};
 use runewire_core::{Capabilities, Capability};
 
+use super::things::is_ghost;
 use super::{Cap, Event, Health, Item, Mobile, Place, World};
 
 const MOST_MOBILES: usize = 4096;
@@ -60,8 +61,14 @@ impl World {
         if self.store.is_player(serial) {
             // This may be behind the player's steps, and real clients pay it no heed.
             (shown.at, shown.direction) = (self.position(), self.player().facing());
-        } else if !serial.is_mobile() || !self.is_in_view(shown.at, false) {
-            return drop(serial.is_mobile().then(|| self.store.remove(serial)));
+            if is_ghost(shown.body) && !self.player().is_ghost() {
+                self.emit(Event::Died);
+            }
+        } else if !serial.is_mobile() {
+            return;
+        } else if !self.is_in_view(shown.at, false) {
+            self.store.remove(serial);
+            return;
         }
         let flag = shown.flags.contains(MobileFlags::POISONED);
         let poison = (!caps.has(Capability::HEALTH_BARS)).then_some(flag);

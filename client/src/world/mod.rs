@@ -8,6 +8,7 @@ mod ground;
 mod gump;
 mod items;
 mod journal;
+mod lists;
 mod mobiles;
 mod names;
 mod party;
@@ -25,10 +26,12 @@ use runewire_core::packet::skill::SkillValue;
 use runewire_core::packet::status::{Skill, Stats};
 use runewire_core::packet::target::TargetRequest;
 use runewire_core::wire::{Facet, Layer, Point, Serial};
+use runewire_terrain::Terrain;
 
 pub use event::{Cap, Event};
 pub use gump::{Control, ControlKind, Gump};
 pub use journal::{Channel, Message};
+pub use lists::{Items, Journal, Mobiles};
 pub use party::Party;
 pub use shop::{Shop, Ware};
 pub use things::{Health, Item, Mobile, Place};
@@ -52,6 +55,8 @@ pub struct World {
     skills: Vec<SkillValue>,
     opponent: Option<Serial>,
     hand: items::Hand,
+    /// What was last double-clicked, and whether it has opened since.
+    used: (Serial, bool),
     journal: VecDeque<Arc<Message>>,
     gumps: Vec<Gump>,
     cursor: Option<TargetRequest>,
@@ -68,7 +73,6 @@ pub struct World {
 struct Counts {
     events: u64,
     messages: u64,
-    openings: u64,
     refused_steps: u64,
 }
 
@@ -81,8 +85,13 @@ impl World {
         &self.files
     }
 
-    pub(crate) fn opening_count(&self) -> u64 {
-        self.counts.openings
+    pub(crate) fn has_opened_since_use(&self, container: Serial) -> bool {
+        self.used == (container, true)
+    }
+
+    /// The terrain, if the game's files have the map that the player is on.
+    pub(crate) fn terrain(&self) -> Option<&(dyn Terrain + Sync)> {
+        self.files.terrain().filter(|terrain| terrain.size(self.facet).is_some())
     }
 
     pub(crate) fn refused_steps(&self) -> u64 {
@@ -126,8 +135,8 @@ impl World {
     }
 
     /// The mobiles in view, without the player.
-    pub fn mobiles(&self) -> impl Iterator<Item = &Mobile> {
-        self.store.mobiles.values()
+    pub fn mobiles(&self) -> Mobiles<'_> {
+        Mobiles(self.store.mobiles.values())
     }
 
     /// A mobile in view, or the player.
@@ -136,7 +145,7 @@ impl World {
     }
 
     /// Every item that is known, wherever it is.
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
+    pub fn items(&self) -> Items<'_> {
         self.store.items()
     }
 
@@ -146,12 +155,12 @@ impl World {
     }
 
     /// The items that lie on the ground.
-    pub fn ground(&self) -> impl Iterator<Item = &Item> {
+    pub fn ground(&self) -> Items<'_> {
         self.store.children(Serial::WORLD)
     }
 
     /// What is directly inside a container, or on a mobile. A container is empty until it is opened.
-    pub fn contents(&self, parent: Serial) -> impl Iterator<Item = &Item> {
+    pub fn contents(&self, parent: Serial) -> Items<'_> {
         self.store.children(parent)
     }
 
@@ -166,8 +175,8 @@ impl World {
     }
 
     /// What is in the backpack, and in the opened containers inside it.
-    pub fn carried(&self) -> impl Iterator<Item = &Item> {
-        self.backpack().into_iter().flat_map(|backpack| self.store.descendants(backpack.serial()))
+    pub fn carried(&self) -> Items<'_> {
+        self.store.descendants(self.backpack().map_or(Serial::NONE, Item::serial))
     }
 
     /// The item that the player has lifted and not yet put down. It is among no other items.
@@ -187,8 +196,8 @@ impl World {
     }
 
     /// The last 100 messages, oldest first.
-    pub fn journal(&self) -> impl DoubleEndedIterator<Item = &Message> {
-        self.journal.iter().map(|message| &**message)
+    pub fn journal(&self) -> Journal<'_> {
+        Journal(self.journal.iter())
     }
 
     /// The open gumps, oldest first.

@@ -1,7 +1,6 @@
 //! Which part of the world each packet changes.
 
 use runewire_core::connection::ClientConnection;
-use runewire_core::packet::combat::DeathAction;
 use runewire_core::packet::extended::{ClientCommand, ServerCommand};
 use runewire_core::packet::gump::GumpArt;
 use runewire_core::packet::mobile::{MobileFlags, MobileMoving, PlayerUpdate};
@@ -19,11 +18,11 @@ impl World {
         packet: &ServerPacket<'_>,
         connection: &ClientConnection,
     ) {
-        // In order of how often they come. Things are shown before the login too, out of place.
-        let is_placed = self.player().serial() != Serial::NONE;
-        let _is_known = is_placed && self.follow_things(packet, connection)
-            || self.follow_player(packet, connection)
-            || self.follow_windows(packet);
+        // Servers show things before the login too, where real clients ignore them.
+        match self.player().serial() {
+            Serial::NONE => self.follow_player(packet, connection),
+            _ => self.follow_things(packet, connection),
+        }
     }
 
     /// Takes in what the server will not repeat.
@@ -31,6 +30,7 @@ impl World {
         match packet {
             ClientPacket::PickUpItem(lift) => self.lift(*lift),
             ClientPacket::DropItem(_) | ClientPacket::WearItem(_) => self.hand.held = None,
+            ClientPacket::DoubleClick(it) => self.used = (it.serial, false),
             ClientPacket::GumpReply(it) => self.close_gump(it.serial, it.gump),
             ClientPacket::TargetReply(_) => self.cursor = None,
             ClientPacket::BuyRequest(it) => self.close_lists(it.vendor),
@@ -48,7 +48,7 @@ impl World {
         }
     }
 
-    fn follow_things(&mut self, packet: &ServerPacket<'_>, connection: &ClientConnection) -> bool {
+    fn follow_things(&mut self, packet: &ServerPacket<'_>, connection: &ClientConnection) {
         use ServerPacket::*;
 
         let caps = connection.version().capabilities();
@@ -85,12 +85,11 @@ impl World {
             Tooltip(it) => self.show_tooltip(it),
             TooltipRevision(it) => self.revise_tooltip(*it),
             Damage(it) => self.emit(Event::Damaged(it.serial, it.amount)),
-            _ => return false,
+            _ => self.follow_player(packet, connection),
         }
-        true
     }
 
-    fn follow_player(&mut self, packet: &ServerPacket<'_>, connection: &ClientConnection) -> bool {
+    fn follow_player(&mut self, packet: &ServerPacket<'_>, connection: &ClientConnection) {
         let (player, stats) = (self.store.player.shown, &mut self.stats);
         match *packet {
             ServerPacket::MoveAck(it) => {
@@ -147,13 +146,11 @@ impl World {
             ServerPacket::Combatant(it) => {
                 self.opponent = Some(it.serial).filter(|it| it.is_mobile())
             }
-            ServerPacket::DeathStatus(it) if it.action != DeathAction::RESURRECT => self.die(),
-            _ => return false,
+            _ => self.follow_windows(packet),
         }
-        true
     }
 
-    fn follow_windows(&mut self, packet: &ServerPacket<'_>) -> bool {
+    fn follow_windows(&mut self, packet: &ServerPacket<'_>) {
         match packet {
             ServerPacket::UnicodeMessage(it) => {
                 let message = Message::new(it.serial, it.name, Channel::Speech(it.kind), it.hue);
@@ -178,15 +175,15 @@ impl World {
             ServerPacket::CloseVendor(it) => self.close_lists(it.vendor),
             ServerPacket::Trade(it) => self.update_trade(&it.update),
             ServerPacket::ServerExtended(it) => self.follow_command(&it.command),
-            _ => return false,
+            _ => {}
         }
-        true
     }
 
     fn follow_command(&mut self, command: &ServerCommand<'_>) {
         match *command {
             ServerCommand::MapChange { facet } => self.change_facet(facet),
             ServerCommand::CloseGump { gump, .. } => self.gumps.retain(|open| open.id != gump),
+            ServerCommand::ContextMenu { menu } => self.show_menu(menu),
             ServerCommand::Party { update } => self.update_party(&update),
             ServerCommand::EquipmentInfo { info } => {
                 self.label(info.serial, &self.files.translate(info.cliloc, ""));
@@ -202,13 +199,6 @@ impl World {
         self.cursor = Some(request).filter(|it| it.purpose != CursorPurpose::CANCEL);
         if self.cursor.is_some() {
             self.emit(Event::CursorShown);
-        }
-    }
-
-    /// Servers say so twice, before and after the body changes.
-    fn die(&mut self) {
-        if !self.player().is_ghost() {
-            self.emit(Event::Died);
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Vendors' lists.
 
+use runewire_core::packet::menu::{ContextMenu, ContextMenuEntry, EntryFlags};
 use runewire_core::packet::vendor::{BuyList, SellList};
 use runewire_core::wire::{Cliloc, Graphic, Hue, Layer, Serial, Text};
 
+use super::words::clipped;
 use super::{Event, Item, Place, World};
 
 /// Clients pair the contents of this container with its prices by x, and any other's backwards.
 const SORTED_CONTAINER: Graphic = Graphic(0x2AF8);
+const LONGEST_NAME: usize = 256;
 
 /// What a vendor sells, or would buy.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,9 +46,22 @@ pub(super) struct Shops {
     pub(super) selling: Option<Shop>,
     /// The prices that have come ahead of their window.
     priced: Shop,
+    /// The last context menu, which is one way to ask for a list.
+    menu: (Serial, Vec<ContextMenuEntry>),
 }
 
 impl World {
+    pub(super) fn show_menu(&mut self, menu: ContextMenu<'_>) {
+        self.shops.menu = (menu.serial, menu.entries.iter().collect());
+    }
+
+    /// The number of an entry that can be chosen.
+    pub(crate) fn menu_entry(&self, serial: Serial, cliloc: Cliloc) -> Option<u16> {
+        let (owner, entries) = &self.shops.menu;
+        let entry = entries.iter().find(|entry| entry.cliloc == cliloc && *owner == serial)?;
+        (!entry.flags.contains(EntryFlags::DISABLED)).then_some(entry.index)
+    }
+
     pub(super) fn price_wares(&mut self, list: &BuyList<'_>) {
         let Some(&Item { place: Place::Worn { mobile: vendor, layer }, graphic, .. }) =
             self.item(list.container)
@@ -92,10 +108,12 @@ impl World {
     pub(crate) fn close_lists(&mut self, vendor: Serial) {
         self.shops.buying.take_if(|shop| shop.vendor == vendor);
         self.shops.selling.take_if(|shop| shop.vendor == vendor);
+        self.shops.menu = Default::default();
     }
 
     fn ware_name(&self, name: Text<'_>) -> String {
         let name = name.to_string();
-        name.parse().map_or(name, |number| self.files.translate(Cliloc(number), ""))
+        let name = name.parse().map_or(name, |number| self.files.translate(Cliloc(number), ""));
+        clipped(&name, LONGEST_NAME).into()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use runewire_core::wire::Serial;
 
+use super::lists::{Items, Source};
 use super::names::Description;
 use super::{Item, Mobile};
 
@@ -32,8 +33,12 @@ impl Store {
         serial == self.player.serial() && serial != Serial::NONE
     }
 
-    pub(super) fn items(&self) -> impl ExactSizeIterator<Item = &Item> {
-        self.items.values()
+    pub(super) fn items(&self) -> Items<'_> {
+        Items(Source::All(self.items.values()))
+    }
+
+    pub(super) fn item_count(&self) -> usize {
+        self.items.len()
     }
 
     pub(super) fn item(&self, serial: Serial) -> Option<&Item> {
@@ -51,22 +56,19 @@ impl Store {
         }
     }
 
-    pub(super) fn children(&self, parent: Serial) -> impl Iterator<Item = &Item> {
+    pub(super) fn children(&self, parent: Serial) -> Items<'_> {
         let links = self.links.range((parent, Serial::NONE)..=(parent, Serial::WORLD));
-        links.filter_map(|(_, child)| self.items.get(child))
+        Items(Source::Linked(links, &self.items))
     }
 
-    pub(super) fn descendants(&self, parent: Serial) -> impl Iterator<Item = &Item> {
-        let mut pending = vec![self.children(parent)];
-        std::iter::from_fn(move || {
-            loop {
-                if let Some(item) = pending.last_mut()?.next() {
-                    pending.push(self.children(item.serial));
-                    return Some(item);
-                }
-                pending.pop();
-            }
-        })
+    /// The children first, then theirs, and so on.
+    pub(super) fn descendants(&self, parent: Serial) -> Items<'_> {
+        let (mut found, mut searched) = (Vec::from_iter(self.children(parent)), 0);
+        while let Some(container) = found.get(searched).map(|item| item.serial) {
+            found.extend(self.children(container));
+            searched += 1;
+        }
+        Items(Source::Listed(found.into_iter()))
     }
 
     /// Adds or replaces an item, whose parent must be here and not inside it. It keeps its contents.
@@ -89,10 +91,8 @@ impl Store {
     }
 
     pub(super) fn empty(&mut self, parent: Serial) {
-        if self.children(parent).next().is_some() {
-            for serial in Vec::from_iter(self.descendants(parent).map(Item::serial)) {
-                self.take_item(serial);
-            }
+        for serial in Vec::from_iter(self.descendants(parent).map(Item::serial)) {
+            self.take_item(serial);
         }
     }
 

@@ -81,8 +81,12 @@ impl Mobile {
 
     /// Whether it has the body of a dead player.
     pub fn is_ghost(&self) -> bool {
-        matches!(self.body().0, 0x192 | 0x193 | 0x25F | 0x260 | 0x2B6 | 0x2B7)
+        is_ghost(self.body())
     }
+}
+
+pub(super) fn is_ghost(body: Body) -> bool {
+    matches!(body.0, 0x192 | 0x193 | 0x25F | 0x260 | 0x2B6 | 0x2B7)
 }
 
 /// An item, or a pile of them.
