@@ -111,7 +111,7 @@ fn a_queue_is_progress_and_silence_is_a_stall() {
     let fault = script.pass(30 * SECOND).unwrap_err();
     assert_eq!((fault.stage, fault.kind), (Stage::Redirect, FaultKind::Stalled(30 * SECOND)));
 
-    let mut script = Script::playing(Model::Off);
+    let mut script = Script::playing(ada().model(Model::Off));
     script.pass(1000 * SECOND).unwrap();
     assert!(matches!(parsed(&script.sent())[..], [ClientPacket::Ping(_)]));
     assert_eq!(script.pass(30 * SECOND).unwrap_err().kind, FaultKind::Stalled(30 * SECOND));
@@ -119,7 +119,7 @@ fn a_queue_is_progress_and_silence_is_a_stall() {
 
 #[test]
 fn version_requests_and_the_servers_pings_are_answered_but_echoes_are_not() {
-    let mut script = Script::playing(Model::Off);
+    let mut script = Script::playing(ada().model(Model::Off));
     script.show(VersionRequest {});
     script.show(Pong { sequence: 9 });
     script.show(Pong { sequence: 9 });
@@ -133,7 +133,7 @@ fn a_crowd_that_moves_costs_no_allocation_with_or_without_the_model() {
     let step = MobileMoving { serial: Serial(2), at: HOME, ..MobileMoving::default() };
     let bytes = compressed(&frame(step)).repeat(100);
     for (model, known) in [(Model::Off, 0), (Model::Active, 1)] {
-        let (mut script, mut seen) = (Script::playing(model), 0);
+        let (mut script, mut seen) = (Script::playing(ada().model(model)), 0);
         script.show(step);
         let allocations = allocation_counter::measure(|| {
             script.session.handle_input_with(script.now, &bytes, |_| seen += 1).unwrap();

@@ -1,8 +1,12 @@
 //! The client against our own shard, scripted servers and recordings.
 
+mod hostile;
 mod items;
 mod login;
 mod realm;
+mod recordings;
 mod script;
 mod sockets;
+mod town;
 mod walking;
+mod windows;

@@ -3,10 +3,17 @@
 use std::time::Duration;
 
 use runewire_client::packet::character::{CharacterList, CharacterListFlags, Slot};
-use runewire_client::packet::login::{ServerEntry, ServerList, ServerRedirect};
+use runewire_client::packet::container::ContainerItem;
+use runewire_client::packet::item::{WorldItem, WornItem};
+use runewire_client::packet::login::{Ping, Pong, ServerEntry, ServerList, ServerRedirect};
+use runewire_client::packet::mobile::MobileMoving;
+use runewire_client::packet::speech::LocalizedMessage;
 use runewire_client::packet::world::{LoginComplete, LoginConfirm};
 use runewire_client::packet::{ClientPacket, Packet, ServerPacket, Side};
-use runewire_client::{Fault, Instant, Login, Model, Point, Progress, Serial, Session, Stage};
+use runewire_client::{
+    Action, Cliloc, Event, Failure, Fault, GameFiles, Instant, Layer, Login, Model, Point,
+    Progress, Serial, Session, Stage, World,
+};
 use runewire_core::Capabilities;
 use runewire_core::stream::{Framer, huffman};
 use runewire_core::wire::Secret;
@@ -14,12 +21,17 @@ use runewire_core::wire::Secret;
 use crate::realm::{PASSWORD, SERVER};
 
 pub(crate) const ME: Serial = Serial(1);
+pub(crate) const BACKPACK: Serial = item(0);
 pub(crate) const HOME: Point = Point::new(1000, 1000, 0);
 const CAPS: Capabilities = Capabilities::MODERN;
 
 pub(crate) struct Script {
     pub(crate) session: Session,
     pub(crate) now: Instant,
+}
+
+pub(crate) const fn item(number: u32) -> Serial {
+    Serial(Serial::FIRST_ITEM.0 + number)
 }
 
 pub(crate) fn ada() -> Login {
@@ -60,8 +72,15 @@ impl Script {
         (script, outcome)
     }
 
-    pub(crate) fn playing(model: Model) -> Self {
-        let mut script = Self::redirected(ada().model(model), [0; 4]).0;
+    /// A player with a backpack, whose session asks for nothing by itself.
+    pub(crate) fn passive(files: GameFiles) -> Self {
+        let mut script = Self::playing(ada().model(Model::Passive).files(files));
+        script.wear(BACKPACK, ME, Layer::BACKPACK);
+        script
+    }
+
+    pub(crate) fn playing(login: Login) -> Self {
+        let mut script = Self::redirected(login, [0; 4]).0;
         script.session.handle_connected(script.now);
         script.session.consume_output(usize::MAX);
         let (slots, flags) = ([Slot::from("Ada")], CharacterListFlags::TOOLTIPS);
@@ -87,6 +106,56 @@ impl Script {
     pub(crate) fn pass(&mut self, time: Duration) -> Result<(), Fault> {
         self.now += time;
         self.session.handle_time(self.now)
+    }
+
+    /// Carries out an action while `server` answers each packet but pings.
+    pub(crate) fn perform(
+        &mut self,
+        action: Action,
+        mut server: impl FnMut(&mut Self, ClientPacket<'_>),
+    ) -> Result<(), Failure> {
+        self.session.start(self.now, action);
+        for _ in 0..100_000 {
+            for packet in parsed(&self.sent()) {
+                match packet {
+                    ClientPacket::Ping(Ping { sequence }) => self.show(Pong { sequence }),
+                    packet => server(self, packet),
+                }
+            }
+            if let Some(outcome) = self.session.poll_outcome() {
+                return outcome;
+            }
+            self.pass(Duration::from_millis(10)).unwrap();
+        }
+        panic!("the action never ended");
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        self.session.world()
+    }
+
+    pub(crate) fn events(&mut self) -> Vec<Event> {
+        std::iter::from_fn(|| self.session.poll_event()).collect()
+    }
+
+    pub(crate) fn notify(&mut self, cliloc: u32) {
+        self.show(LocalizedMessage { cliloc: Cliloc(cliloc), ..LocalizedMessage::default() });
+    }
+
+    pub(crate) fn meet(&mut self, serial: Serial, at: Point) {
+        self.show(MobileMoving { serial, at, ..MobileMoving::default() });
+    }
+
+    pub(crate) fn lay(&mut self, serial: Serial, at: Point) {
+        self.show(WorldItem { serial, at, ..WorldItem::default() });
+    }
+
+    pub(crate) fn wear(&mut self, serial: Serial, mobile: Serial, layer: Layer) {
+        self.show(WornItem { serial, mobile, layer, ..WornItem::default() });
+    }
+
+    pub(crate) fn put(&mut self, serial: Serial, amount: u16, container: Serial) {
+        self.show(ContainerItem { serial, amount, container, ..ContainerItem::default() });
     }
 
     pub(crate) fn progress(&mut self) -> Vec<Progress> {
