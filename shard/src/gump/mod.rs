@@ -14,6 +14,7 @@
 //! ```
 
 mod answer;
+mod list;
 mod pack;
 
 use std::fmt::Write;
@@ -111,6 +112,7 @@ impl Html {
 
 impl Gump {
     const STONE: GumpArt = GumpArt(9200);
+    const PAPER: GumpArt = GumpArt(3000);
 
     /// An empty gump, this many pixels from the top left of the screen.
     pub fn at(x: i32, y: i32) -> Self {
@@ -196,6 +198,12 @@ impl Gump {
         self.controls.entries.insert(id);
         let line = self.add_line(text::one_line(initial.into()));
         self.with(format_args!("textentry {area} {} {id} {line}", hue.0))
+    }
+
+    /// The same, on a strip of paper that shows where it is.
+    pub fn text_box(self, area: Rect, id: u16, initial: &str) -> Self {
+        let inside = Rect { x: area.x + 4, width: area.width.saturating_sub(8), ..area };
+        self.panel(area, Self::PAPER).text_entry(inside, Hue(0), id, initial)
     }
 
     pub(crate) fn controls(&self) -> &Controls {
