@@ -18,4 +18,5 @@ mod limits;
 mod login;
 mod movement;
 mod speech;
+mod staff;
 mod windows;

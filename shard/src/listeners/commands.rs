@@ -1,9 +1,7 @@
 //! The commands that everyone has.
 
-use runewire_core::packet::help::HelpRequest;
-
 use crate::gump::{Button, Gump, Html, Rect};
-use crate::{Command, Mobile, Order, Outcome, Player, Position, Rules};
+use crate::{Command, Mobile, Outcome, Player, Position, Rules};
 
 pub(super) fn register(rules: &mut Rules) {
     rules.on_command(Command::new("help", "Shows this list."), help);
@@ -14,11 +12,6 @@ pub(super) fn register(rules: &mut Rules) {
     });
     rules.on_command(Command::new("who", "Lists who is online."), who);
     rules.on_command(Command::new("stuck", "Takes you to the nearest start city."), stuck);
-    rules.on_packet::<HelpRequest>(Order::Normal, |client, _| {
-        if let Some(mut player) = client.as_player() {
-            player.run_command(".help");
-        }
-    });
 }
 
 fn help(player: &mut Player<'_>, _: &str) -> Outcome {

@@ -13,6 +13,7 @@ mod decay;
 mod doors;
 mod dragging;
 mod dye;
+mod help;
 mod login;
 mod movement;
 mod mutes;
@@ -50,6 +51,8 @@ pub enum Flow {
     Doors,
     /// Dyes and dye tubs.
     Dye,
+    /// The help button, and paging staff.
+    Help,
     /// Parties.
     Party,
     /// Characters' profiles.
@@ -90,6 +93,7 @@ const FLOWS: &[(Option<Flow>, Register)] = &[
     (Some(Flow::Decay), decay::register),
     (Some(Flow::Doors), doors::register),
     (Some(Flow::Dye), dye::register),
+    (Some(Flow::Help), help::register),
     (Some(Flow::Party), party::register),
     (Some(Flow::Profiles), profiles::register),
     (Some(Flow::Signs), signs::register),

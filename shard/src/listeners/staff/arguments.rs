@@ -2,7 +2,9 @@
 
 use std::num::ParseIntError;
 
-use crate::Misuse;
+use runewire_core::wire::{Facet, Point};
+
+use crate::{Misuse, Position};
 
 /// A decimal number, or a hexadecimal one after "0x".
 pub(super) fn number<T: TryFrom<i64>>(word: &str) -> Result<T, Misuse> {
@@ -18,4 +20,24 @@ pub(super) fn words<const N: usize>(arguments: &str) -> Result<[Option<&str>; N]
     let mut words = arguments.split([' ', ',']).filter(|word| !word.is_empty());
     let first = std::array::from_fn(|_| words.next());
     words.next().map_or(Ok(first), |_| Err(Misuse))
+}
+
+pub(super) fn yes_or_no(word: &str) -> Result<bool, Misuse> {
+    match word.to_ascii_lowercase().as_str() {
+        "yes" | "true" | "on" | "1" => Ok(true),
+        "no" | "false" | "off" | "0" => Ok(false),
+        _ => Err(Misuse),
+    }
+}
+
+/// `X Y [Z [FACET]]`. What is left out is as it is `here`.
+pub(super) fn spot(arguments: &str, here: Position) -> Result<(Facet, Point), Misuse> {
+    let [Some(x), Some(y), z, facet] = words(arguments)? else { return Err(Misuse) };
+    let at = Point::new(number(x)?, number(y)?, z.map_or(Ok(here.at.z), number)?);
+    Ok((facet.map_or(Ok(here.facet.0), number).map(Facet)?, at))
+}
+
+/// A spot as [`spot`] reads it.
+pub(super) fn written(facet: Facet, at: Point) -> String {
+    format!("{} {} {} {}", at.x, at.y, at.z, facet.0)
 }
