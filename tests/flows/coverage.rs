@@ -9,7 +9,8 @@ use runewire_core::Capabilities;
 use runewire_core::packet::{Descriptor, Length, Opcode, Side, descriptors};
 
 use crate::{
-    boards, books, characters, chat, commands, dye, gumps, items, login, movement, speech, windows,
+    boards, books, characters, chat, commands, dye, gumps, items, login, movement, speech, town,
+    windows,
 };
 
 /// The scenario checks the packet's effect, and this that the packet really crossed the wire.
@@ -63,6 +64,11 @@ rows! {
         dye::an_undyed_tub_asks_for_a_hue_and_a_dyed_one_gives_its_own: target 0x6C, hue 0x95;
         gumps::a_reply_counts_once_and_only_if_the_gump_could_have_given_it: gump_reply 0xB1;
         commands::a_menu_is_answered_once_and_an_index_out_of_range_cancels: menu_reply 0x7D;
+        town::trade::the_goods_change_hands_when_both_accept: trade 0x6F;
+        town::vendors::two_cannot_buy_the_same_stock_and_nothing_else_is_for_sale: buy 0x3B;
+        town::vendors::a_sale_is_checked_again_with_repeats_summed: sell 0x9F;
+        town::profiles::anyone_reads_a_profile_and_only_its_owner_writes_it: profile 0xB8;
+        town::profiles::buttons_with_nothing_behind_them_say_so: encoded 0xD7, store 0xFA;
         commands::the_help_button_and_stuck_rescue_a_player: help 0x9B;
     }
     ignored from Client {
@@ -102,6 +108,12 @@ rows! {
         dye::an_undyed_tub_asks_for_a_hue_and_a_dyed_one_gives_its_own: target 0x6C, hue 0x95;
         gumps::players_text_stays_text_in_either_form_of_gump: gump 0xB0, compressed_gump 0xDD;
         commands::a_menu_is_answered_once_and_an_index_out_of_range_cancels: menu 0x7C;
+        town::trade::the_goods_change_hands_when_both_accept: trade 0x6F;
+        town::vendors::two_cannot_buy_the_same_stock_and_nothing_else_is_for_sale: prices 0x74, close_vendor 0x3B;
+        town::vendors::a_sale_is_checked_again_with_repeats_summed: offers 0x9E;
+        town::profiles::anyone_reads_a_profile_and_only_its_owner_writes_it: profile 0xB8;
+        town::party::members_see_all_three_bars_and_others_only_hits: hits 0xA1, mana 0xA2, stamina 0xA3;
+        town::ambience::an_area_has_its_own_music_season_and_light_for_those_in_it: music 0x6D;
         commands::going_to_another_facet_changes_the_map_in_order: server_change 0x76;
         commands::staff_stage_weather_sounds_and_effects_for_others:
             weather 0x65, sound 0x54, effect 0x70, hued_effect 0xC0, particle_effect 0xC7, bars 0x17;

@@ -19,4 +19,5 @@ mod login;
 mod movement;
 mod speech;
 mod staff;
+mod town;
 mod windows;
