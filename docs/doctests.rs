@@ -4,4 +4,5 @@
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("embedding.md")]
 #[doc = include_str!("inspect.md")]
+#[doc = include_str!("town.md")]
 struct Manual;
