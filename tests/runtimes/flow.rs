@@ -7,7 +7,7 @@ use std::thread;
 use runewire_core::service::Peer;
 
 use crate::harness::{Runtime, dial, expect, expect_end, pattern, round_trip};
-use crate::puppet::Script;
+use crate::scripted::Script;
 
 on_every_runtime! {
     fn the_service_learns_both_addresses(runtime: Runtime) {

@@ -1,4 +1,4 @@
-//! Runs a puppet on a runtime, and plays its clients.
+//! Runs a scripted service on a runtime, and plays its clients.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use runewire_core::service::Closed;
 use socket2::SockRef;
 
-use crate::puppet::{Puppet, Script};
+use crate::scripted::{Script, ScriptedService};
 
 /// How long a condition may take before a test calls it a hang.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
@@ -22,7 +22,7 @@ pub(crate) enum Runtime {
 }
 
 type Stop = Box<dyn Fn()>;
-type Run = Box<dyn FnOnce(Puppet) -> Puppet + Send>;
+type Run = Box<dyn FnOnce(ScriptedService) -> ScriptedService + Send>;
 
 impl Runtime {
     fn prepare(self, listener: TcpListener) -> (Stop, Run) {
@@ -30,23 +30,23 @@ impl Runtime {
             Self::Smol => {
                 let server = runewire_smol::Server::new(listener).unwrap();
                 let stopper = server.stopper();
-                (Box::new(move || stopper.stop()), Box::new(|puppet| server.run(puppet).unwrap()))
+                (Box::new(move || stopper.stop()), Box::new(|service| server.run(service).unwrap()))
             }
             Self::Std => {
                 let server = runewire_std::Server::new(listener).unwrap();
                 let stopper = server.stopper();
-                (Box::new(move || stopper.stop()), Box::new(|puppet| server.run(puppet).unwrap()))
+                (Box::new(move || stopper.stop()), Box::new(|service| server.run(service).unwrap()))
             }
             Self::Tokio => {
                 SockRef::from(&listener).listen(i32::MAX).unwrap();
                 listener.set_nonblocking(true).unwrap();
                 let stopper = Arc::new(tokio::sync::Notify::new());
                 let stopped = Arc::clone(&stopper);
-                let run = move |puppet| {
+                let run = move |service| {
                     let tokio = tokio::runtime::Builder::new_current_thread().enable_all().build();
                     tokio.unwrap().block_on(async {
                         let listener = tokio::net::TcpListener::from_std(listener).unwrap();
-                        crate::tokio_runtime::run(listener, puppet, stopped.notified()).await
+                        crate::tokio_runtime::run(listener, service, stopped.notified()).await
                     })
                 };
                 (Box::new(move || stopper.notify_one()), Box::new(run))
@@ -65,10 +65,11 @@ impl Runtime {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let (stop, run) = self.prepare(listener);
-        let mut server = Server { address, puppet: Puppet::default(), stop, thread: None };
+        let mut server =
+            Server { address, service: ScriptedService::default(), stop, thread: None };
         let result = early(&server);
-        let puppet = server.puppet.clone();
-        server.thread = Some(thread::spawn(|| run(puppet)));
+        let service = server.service.clone();
+        server.thread = Some(thread::spawn(|| run(service)));
         (server, result)
     }
 
@@ -79,26 +80,26 @@ impl Runtime {
 
 pub(crate) struct Server {
     pub(crate) address: SocketAddr,
-    puppet: Puppet,
+    service: ScriptedService,
     stop: Stop,
-    pub(crate) thread: Option<JoinHandle<Puppet>>,
+    pub(crate) thread: Option<JoinHandle<ScriptedService>>,
 }
 
 impl Server {
     /// Changes the script from this thread, and wakes the service.
     pub(crate) fn act<T>(&self, change: impl FnOnce(&mut Script) -> T) -> T {
-        let mut script = self.puppet.0.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut script = self.service.0.0.lock().unwrap_or_else(PoisonError::into_inner);
         script.waker.iter().for_each(|waker| waker.wake_by_ref());
         change(&mut script)
     }
 
     pub(crate) fn see<T>(&self, look: impl FnOnce(&Script) -> T) -> T {
-        look(&self.puppet.0.0.lock().unwrap())
+        look(&self.service.0.0.lock().unwrap())
     }
 
     #[track_caller]
     pub(crate) fn until(&self, is_met: impl Fn(&Script) -> bool) {
-        let (script, changed) = &*self.puppet.0;
+        let (script, changed) = &*self.service.0;
         let waited = changed.wait_timeout_while(script.lock().unwrap(), PATIENCE, |it| !is_met(it));
         let timed_out = waited.unwrap().1.timed_out();
         assert!(!timed_out, "the condition was never met");
@@ -141,7 +142,7 @@ impl Server {
     /// Waits for `run` to return, by which time every connection must have been reported closed.
     pub(crate) fn join(&mut self) {
         let returned = self.thread.take().unwrap().join().unwrap();
-        assert!(Arc::ptr_eq(&returned.0, &self.puppet.0));
+        assert!(Arc::ptr_eq(&returned.0, &self.service.0));
         assert!(self.see(|script| script.connections.iter().all(|it| it.closed.is_some())));
     }
 }

@@ -31,7 +31,7 @@ mod closing;
 mod exhaustion;
 mod flow;
 mod harness;
-mod puppet;
+mod scripted;
 mod shutdown;
 #[path = "../../examples/tokio_runtime/runtime.rs"]
 mod tokio_runtime;

@@ -8,7 +8,7 @@ use runewire_core::Instant;
 use runewire_core::packet::{Length, Opcode};
 use runewire_core::service::{Closed, ConnectionId, Output, Peer, Service, Transmit};
 
-use crate::network::{Cause, Life, Pause};
+use crate::network::{Cause, Lifecycle, Pause};
 use crate::{Game, Limits, Listeners, Metrics, Network};
 
 /// How often deadlines are checked, and so how late one can be.
@@ -118,7 +118,7 @@ impl<G: Game> Service for Hub<G> {
             self.network.note_refusal(id, reason);
         }
         if let Some(client) = self.network.clients.open_mut(id) {
-            client.life = Life::Ended;
+            client.lifecycle = Lifecycle::Ended;
             self.network.schedule.departed.push_back(id);
         }
         // The game hears of it before another connection can take the slot.
@@ -141,10 +141,10 @@ impl<G: Game> Service for Hub<G> {
 
     fn wants_input(&self, id: ConnectionId) -> bool {
         let limit = self.network.limits.inbox_bytes.get() as usize;
-        self.network.clients.get(id).is_some_and(|client| match client.life {
-            Life::Open => client.inbox.len() < limit && client.pause != Pause::Resting,
-            Life::OverCap => true,
-            Life::Closing | Life::Ended => false,
+        self.network.clients.get(id).is_some_and(|client| match client.lifecycle {
+            Lifecycle::Open => client.inbox.len() < limit && client.pause != Pause::Resting,
+            Lifecycle::OverCap => true,
+            Lifecycle::Closing | Lifecycle::Ended => false,
         })
     }
 

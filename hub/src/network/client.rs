@@ -19,7 +19,7 @@ pub(crate) struct Client {
     /// The address that it counts against, unless it is exempt.
     pub(crate) counted_as: Option<IpAddr>,
     pub(crate) connection: Connection,
-    pub(crate) life: Life,
+    pub(crate) lifecycle: Lifecycle,
     pub(crate) inbox: BytesMut,
     pub(crate) pause: Pause,
     pub(super) debts: Debts,
@@ -35,7 +35,7 @@ pub(crate) struct Client {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Life {
+pub(crate) enum Lifecycle {
     Open,
     /// The game does not have it. It is read until it can be told so.
     OverCap,
@@ -67,13 +67,18 @@ pub(crate) enum Flush {
 }
 
 impl Client {
-    pub(crate) fn new(id: ConnectionId, peer: Peer, connection: Connection, life: Life) -> Self {
+    pub(crate) fn new(
+        id: ConnectionId,
+        peer: Peer,
+        connection: Connection,
+        lifecycle: Lifecycle,
+    ) -> Self {
         Self {
             id,
             peer,
             counted_as: None,
             connection,
-            life,
+            lifecycle,
             inbox: BytesMut::new(),
             pause: Pause::No,
             debts: Debts::default(),

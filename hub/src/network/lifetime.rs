@@ -7,7 +7,7 @@ use runewire_core::connection::{Connection, Fatal, Phase};
 use runewire_core::service::{ConnectionId, Output, Peer};
 
 use super::table::counted_address;
-use super::{Client, Life, Network};
+use super::{Client, Lifecycle, Network};
 use crate::limits::seconds;
 
 const CROWDED_ADDRESS: &str = "too many connections from one address";
@@ -16,7 +16,7 @@ impl Network {
     /// Ends a connection once all that was sent to it has gone out. Nothing more is read from it.
     pub fn close(&mut self, id: ConnectionId) {
         if let Some(client) = self.clients.open_mut(id) {
-            client.life = Life::Closing;
+            client.lifecycle = Lifecycle::Closing;
             client.inbox = Default::default();
             self.schedule.departed.push_back(id);
             self.schedule.flush_now(client);
@@ -32,11 +32,12 @@ impl Network {
 
     /// Whether there was anything left to end.
     pub(super) fn cut_off(&mut self, id: ConnectionId) -> bool {
-        let Some(client) = self.clients.get_mut(id).filter(|client| client.life != Life::Ended)
+        let Some(client) =
+            self.clients.get_mut(id).filter(|client| client.lifecycle != Lifecycle::Ended)
         else {
             return false;
         };
-        if std::mem::replace(&mut client.life, Life::Ended) == Life::Open {
+        if std::mem::replace(&mut client.lifecycle, Lifecycle::Ended) == Lifecycle::Open {
             self.schedule.departed.push_back(id);
         }
         (client.inbox, client.outbox) = Default::default();
@@ -77,14 +78,14 @@ impl Network {
             false => self.is_crowded(address).then_some(CROWDED_ADDRESS),
         };
         let Some(reason) = refusal else {
-            let id = self.insert(peer, Life::Open);
+            let id = self.insert(peer, Lifecycle::Open);
             self.clients.count(id, address);
             self.metrics.count_open();
             return Some(id);
         };
         self.refuse_peer(peer.remote, reason, None);
         self.has_room_to_turn_away(address).then(|| {
-            let id = self.insert(peer, Life::OverCap);
+            let id = self.insert(peer, Lifecycle::OverCap);
             self.turn_away(id, address);
             id
         })
@@ -96,7 +97,7 @@ impl Network {
         let Some(client) = self.clients.get_mut(id) else { return };
         client.peer = peer;
         let address = counted_address(peer, &self.limits);
-        if client.life != Life::Open {
+        if client.lifecycle != Lifecycle::Open {
             if !self.identify_overflow(id, address) {
                 self.cut_off(id);
             }
@@ -117,9 +118,9 @@ impl Network {
         }
     }
 
-    fn insert(&mut self, peer: Peer, life: Life) -> ConnectionId {
+    fn insert(&mut self, peer: Peer, lifecycle: Lifecycle) -> ConnectionId {
         let connection = Connection::new(self.now, self.config);
-        self.clients.insert(|id| Client::new(id, peer, connection, life))
+        self.clients.insert(|id| Client::new(id, peer, connection, lifecycle))
     }
 
     fn is_crowded(&self, address: Option<IpAddr>) -> bool {
@@ -139,11 +140,11 @@ impl Network {
         let (now, patience) = (self.now, seconds(self.limits.stall_seconds));
         let (mut stalled, mut overdue) = (Vec::new(), Vec::new());
         for client in self.clients.iter_mut() {
-            let is_owed = !client.outbox.is_empty() || client.life == Life::Closing;
+            let is_owed = !client.outbox.is_empty() || client.lifecycle == Lifecycle::Closing;
             if is_owed && now - *client.stalled_since.get_or_insert(now) >= patience {
                 stalled.push(client.id);
-            } else if let (Life::Open, Err(fatal)) =
-                (client.life, client.connection.check_deadline(now))
+            } else if let (Lifecycle::Open, Err(fatal)) =
+                (client.lifecycle, client.connection.check_deadline(now))
             {
                 overdue.push((client.id, fatal));
             }

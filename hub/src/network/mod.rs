@@ -17,7 +17,7 @@ use runewire_core::connection::{self, Connection};
 use runewire_core::service::{ConnectionId, Peer};
 
 use charging::{Meter, Rates};
-pub(crate) use client::{Client, Flush, Life, Pause, consume};
+pub(crate) use client::{Client, Flush, Lifecycle, Pause, consume};
 use overflow::Overflow;
 use schedule::Schedule;
 use sending::Scratch;
@@ -87,7 +87,10 @@ impl Network {
 
     /// The connections that are open.
     pub fn ids(&self) -> impl Iterator<Item = ConnectionId> {
-        self.clients.iter().filter(|client| client.life == Life::Open).map(|client| client.id)
+        self.clients
+            .iter()
+            .filter(|client| client.lifecycle == Lifecycle::Open)
+            .map(|client| client.id)
     }
 
     /// A connection's state machine, while it is open.

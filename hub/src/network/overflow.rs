@@ -9,7 +9,7 @@ use runewire_core::Instant;
 use runewire_core::connection::{Phase, Received};
 use runewire_core::service::ConnectionId;
 
-use super::{Life, Network, consume};
+use super::{Lifecycle, Network, consume};
 
 /// Past these, in all and from one address, a socket is closed at once.
 const MOST: usize = 256;
@@ -44,11 +44,11 @@ impl Network {
 
     pub(super) fn turn_away(&mut self, id: ConnectionId, address: Option<IpAddr>) {
         let Some(client) = self.clients.get_mut(id) else { return };
-        let was_counted = client.life == Life::Open;
+        let was_counted = client.lifecycle == Lifecycle::Open;
         if was_counted {
             self.schedule.departed.push_back(id);
         }
-        client.life = Life::OverCap;
+        client.lifecycle = Lifecycle::OverCap;
         let deadline = self.now + PATIENCE;
         self.overflow.push(Overflow { id, address, deadline, received: 0, was_counted });
     }
@@ -64,7 +64,8 @@ impl Network {
 
     pub(crate) fn read_overflow(&mut self, id: ConnectionId, bytes: &[u8]) {
         let Some(entry) = self.overflow.iter_mut().find(|it| it.id == id) else { return };
-        let Some(client) = self.clients.get_mut(id).filter(|it| it.life == Life::OverCap) else {
+        let Some(client) = self.clients.get_mut(id).filter(|it| it.lifecycle == Lifecycle::OverCap)
+        else {
             return;
         };
         let bytes = &bytes[..bytes.len().min(MOST_BYTES - entry.received)];
@@ -95,7 +96,8 @@ impl Network {
     }
 
     fn refuse_login(&mut self, id: ConnectionId) {
-        let Some(client) = self.clients.get_mut(id).filter(|it| it.life == Life::OverCap) else {
+        let Some(client) = self.clients.get_mut(id).filter(|it| it.lifecycle == Lifecycle::OverCap)
+        else {
             return;
         };
         let mut out = [0; 16];
@@ -109,7 +111,7 @@ impl Network {
                 return;
             }
         }
-        client.life = Life::Closing;
+        client.lifecycle = Lifecycle::Closing;
         self.schedule.flush_now(client);
     }
 }

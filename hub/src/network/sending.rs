@@ -9,7 +9,7 @@ use runewire_core::packet::{ServerPacket, Side};
 use runewire_core::service::{ConnectionId, Transmit};
 
 use super::charging::Sent;
-use super::{Cause, Client, Flush, Life, Network, Pause};
+use super::{Cause, Client, Flush, Lifecycle, Network, Pause};
 use crate::log;
 
 /// An outbox this full is worth a write of its own.
@@ -227,8 +227,8 @@ impl Network {
         if count > 0 {
             return Transmit::Bytes(count);
         }
-        if matches!(client.life, Life::Closing | Life::Ended) {
-            client.life = Life::Ended;
+        if matches!(client.lifecycle, Lifecycle::Closing | Lifecycle::Ended) {
+            client.lifecycle = Lifecycle::Ended;
             return Transmit::Close;
         }
         client.flush = Flush::Idle;

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use runewire_core::service::{ConnectionId, Peer, Slot, Slots};
 
-use super::{Client, Life};
+use super::{Client, Lifecycle};
 use crate::Limits;
 
 #[derive(Debug, Default)]
@@ -31,12 +31,12 @@ impl Table {
     /// The client, unless the game has lost it.
     #[inline]
     pub(crate) fn open(&self, id: ConnectionId) -> Option<&Client> {
-        self.get(id).filter(|client| client.life == Life::Open)
+        self.get(id).filter(|client| client.lifecycle == Lifecycle::Open)
     }
 
     #[inline]
     pub(crate) fn open_mut(&mut self, id: ConnectionId) -> Option<&mut Client> {
-        self.get_mut(id).filter(|client| client.life == Life::Open)
+        self.get_mut(id).filter(|client| client.lifecycle == Lifecycle::Open)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Client> {

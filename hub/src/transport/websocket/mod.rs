@@ -14,7 +14,7 @@ use runewire_core::service::{Closed, ConnectionId, MAX_READ, Output, Peer, Servi
 
 use self::forwarding::ForwardingProxies;
 use self::handshake::{Handshake, Progress};
-use self::tunnel::{Duties, Tunnel};
+use self::tunnel::{AfterRead, Tunnel};
 use super::AddressRange;
 use super::table::Table;
 
@@ -97,7 +97,7 @@ impl<S: Service> WebSocket<S> {
             },
             State::Open(tunnel) => {
                 let mut payload = mem::take(&mut self.payload);
-                let Duties { owes_reply, wake_at } = tunnel.receive(now, bytes, &mut payload);
+                let AfterRead { owes_reply, wake_at } = tunnel.receive(now, bytes, &mut payload);
                 if owes_reply {
                     self.table.announce(id);
                 }

@@ -28,7 +28,7 @@ pub(super) struct Tunnel {
 
 /// What the transport must do after a read.
 #[derive(Default)]
-pub(super) struct Duties {
+pub(super) struct AfterRead {
     pub(super) owes_reply: bool,
     pub(super) wake_at: Option<Instant>,
 }
@@ -45,28 +45,33 @@ impl Tunnel {
     }
 
     /// Puts the content of binary messages in `payload`, which comes empty.
-    pub(super) fn receive(&mut self, now: Instant, bytes: &[u8], payload: &mut Vec<u8>) -> Duties {
-        let mut duties = Duties::default();
+    pub(super) fn receive(
+        &mut self,
+        now: Instant,
+        bytes: &[u8],
+        payload: &mut Vec<u8>,
+    ) -> AfterRead {
+        let mut after = AfterRead::default();
         if self.fault.is_none() {
             let result = self.incoming.receive(bytes, payload, |control| {
-                duties.owes_reply = true;
+                after.owes_reply = true;
                 match control {
                     Control::Ping(data) => self.outgoing.answer_ping(data),
                     Control::Close => self.outgoing.close_when_idle(),
                 }
             });
             if let Err(Fault(code, reason)) = result {
-                (self.fault, duties.owes_reply) = (Some(reason), true);
+                (self.fault, after.owes_reply) = (Some(reason), true);
                 self.outgoing.fail(code);
             }
         }
-        let least = if payload.is_empty() || duties.owes_reply { IDLE_READ } else { 0 };
+        let least = if payload.is_empty() || after.owes_reply { IDLE_READ } else { 0 };
         let rate = Rate::new(OVERHEAD, Duration::from_secs(1), OVERHEAD);
         self.overhead.spend(now, rate, (bytes.len() - payload.len()).max(least) as u32);
         if let Some(until) = self.overhead.blocked_until(now, rate).filter(|_| !self.is_resting) {
-            (self.is_resting, duties.wake_at) = (true, Some(until.max(now + SHORTEST_THROTTLE)));
+            (self.is_resting, after.wake_at) = (true, Some(until.max(now + SHORTEST_THROTTLE)));
         }
-        duties
+        after
     }
 
     /// Why it ended, if the client was the cause.

@@ -92,9 +92,9 @@ impl Script {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Puppet(pub(crate) Arc<(Mutex<Script>, Condvar)>);
+pub(crate) struct ScriptedService(pub(crate) Arc<(Mutex<Script>, Condvar)>);
 
-impl Puppet {
+impl ScriptedService {
     fn script(&self) -> MutexGuard<'_, Script> {
         let (script, changed) = &*self.0;
         let script = script.lock().unwrap();
@@ -110,7 +110,7 @@ impl Puppet {
     }
 }
 
-impl Service for Puppet {
+impl Service for ScriptedService {
     fn handle_open(&mut self, now: Instant, peer: Peer) -> Option<ConnectionId> {
         let mut script = self.script_at(now);
         assert!(!script.stopping, "a socket was accepted during the shutdown");
