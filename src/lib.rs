@@ -23,6 +23,9 @@
 //! | `tools` | `decode`, `packets`, `proxy`, `doctor` and `swarm` |
 //! | `play` | the terminal client, and `tools` |
 
+// A test build also has the development dependencies, which other targets use.
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
 mod account;
 mod backup;
 mod cli;

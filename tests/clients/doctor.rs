@@ -1,7 +1,9 @@
 use std::io::Write;
-use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::{fs, thread};
 
 use runewire_core::ClientVersion;
 use runewire_core::packet::ClientPacket;
@@ -9,9 +11,11 @@ use runewire_core::packet::character::City;
 use runewire_core::packet::login::{
     LoginDelay, LoginRefusal, LoginRejected, ServerList, VersionRequest,
 };
+use tempfile::NamedTempFile;
 
+use crate::command::BINARY;
 use crate::mock::{self, Peer};
-use crate::server::{Server, closed_port};
+use crate::server::{PATIENCE, Server, closed_port};
 use crate::{ACCOUNT_LOGIN, GAME_LOGIN, Ran, SERVER_SELECT, run};
 
 fn doctor(server: SocketAddr, options: &str) -> Ran {
@@ -163,6 +167,26 @@ fn a_redirect_that_cannot_be_reached() {
         mock::except(SERVER_SELECT, move |peer| peer.redirect(Ipv4Addr::LOCALHOST, nowhere.port()));
     let fault = format!("redirects to {nowhere}, which this client cannot reach");
     doctor(server, "").assert(false, &[&fault, "public_address", "lan_address", "advertised_port"]);
+}
+
+#[test]
+fn a_redirect_is_printed_before_it_is_dialled() {
+    let output = NamedTempFile::new().unwrap();
+    let game = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = game.local_addr().unwrap();
+    let server =
+        mock::except(SERVER_SELECT, move |peer| peer.redirect(Ipv4Addr::LOCALHOST, address.port()));
+    let (sender, printed) = mpsc::channel();
+    let path = output.path().to_owned();
+    thread::spawn(move || {
+        let _connection = game.accept();
+        sender.send(fs::read_to_string(path).unwrap())
+    });
+    let mut doctor = Command::new(BINARY);
+    doctor.args(["doctor", &server.to_string(), "--account", "ada", "--password", "s3cret"]);
+    doctor.stdout(output.reopen().unwrap()).status().unwrap();
+    let printed = printed.recv_timeout(PATIENCE).unwrap();
+    assert!(printed.contains(&format!("to {address}")), "{printed}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #[path = "../support/command.rs"]
 mod command;
 mod doctor;
+mod features;
 #[path = "../../terrain/tests/terrain/map.rs"]
 mod map;
 mod mock;
