@@ -53,7 +53,8 @@ impl Promises {
     pub(super) fn received(&mut self, now: Instant, phase: Phase, intent: Intent<'_>) {
         let proper_phase = match intent {
             Intent::StateVersion(_) => phase,
-            Intent::LogIn(_) | Intent::JoinGame(_) | Intent::PollStatus(_) => Phase::Opening,
+            Intent::LogIn(_) | Intent::JoinGame(_) => Phase::Opening,
+            Intent::PollStatus(_) | Intent::PollCompactStatus(_) => Phase::Opening,
             Intent::SelectShard(_) => Phase::ShardList,
             Intent::Create(_) | Intent::Play(_) | Intent::Delete(_) => Phase::CharacterList,
             _ => Phase::World,
