@@ -7,9 +7,6 @@ use std::path::Path;
 
 use graph::Graph;
 
-/// The folders of crates that are excused.
-const STILL_CIRCULAR: &[&str] = &["hub", "runtime-std", "shard"];
-
 #[test]
 fn no_crate_has_a_circle_of_imports() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -17,7 +14,6 @@ fn no_crate_has_a_circle_of_imports() {
     let mut crates: Vec<_> = folders.chain([".".into()]).collect();
     crates.retain(|folder| root.join(folder).join("src/lib.rs").exists());
     assert!(crates.iter().any(|folder| folder == "core"));
-    crates.retain(|folder| !STILL_CIRCULAR.iter().any(|excused| folder == *excused));
 
     let mut faults = Vec::new();
     for folder in crates {
