@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use runewire_client::{FaultKind, Login, Model, Progress, Session};
 use runewire_core::service::{Closed, ConnectionId, MAX_READ, Output, Peer, Service, Transmit};
+use runewire_core::wire::Point;
 use runewire_core::{ClientVersion, Instant};
 use runewire_hub::Hub;
 use runewire_hub::transport::{ProxyProtocol, WebSocket};
-use runewire_shard::{Config, MemoryStorage, Shard, World};
+use runewire_shard::fixtures::Destination;
+use runewire_shard::{City, Config, Context, MemoryStorage, Place, Shard, World};
 
 /// No socket is opened.
 pub(crate) const SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2593);
@@ -62,6 +64,18 @@ fn open(storage: &MemoryStorage) -> Hub<Shard> {
     Shard::builder(Config::default()).open_in_memory(storage).expect("the world loads")
 }
 
+/// Puts a banker and a shopkeeper beside the start, a door to its north and a teleporter to its west.
+fn furnish(cx: &mut Context<'_>) {
+    let City { facet, at, .. } = cx.config().cities[0];
+    for kind in ["banker", "shopkeeper"] {
+        cx.create_mobile(kind, facet, Point { y: at.y + 2, ..at }).expect("there is ground");
+    }
+    let mut put = |kind, at| cx.create_item(kind, 1, Place::Ground { facet, at }).expect("it fits");
+    put("door", Point { y: at.y - 1, ..at });
+    let teleporter = put("teleporter", Point { x: at.x - 1, ..at });
+    cx.set_saved(teleporter, Destination { facet, at: Point { x: at.x + 100, ..at } });
+}
+
 impl Town {
     /// Starts the server, and brings the players into the world.
     pub(crate) fn new(flags: u8, model: Model) -> Self {
@@ -73,7 +87,10 @@ impl Town {
                 if is_old { ClientVersion::new(5, 0, 9, 1) } else { ClientVersion::MODERN };
             Seat::new(Instant::START, Login::new(name, PASSWORD).version(version).model(model))
         });
-        let service = ProxyProtocol::new(WebSocket::new(open(&storage)), []);
+        let mut hub = open(&storage);
+        let (shard, network) = hub.parts();
+        shard.act(network, furnish);
+        let service = ProxyProtocol::new(WebSocket::new(hub), []);
         let mut town = Self {
             now: Instant::START,
             seats,

@@ -42,7 +42,11 @@ fn the_shards_seeds_reach_every_flow() {
     for (flow, opcode) in [
         ("walking", 0x22),
         ("targets", 0x6C),
+        ("trade", 0x6F),
         ("boards", 0x71),
+        ("buying", 0x74),
+        ("selling", 0x9E),
+        ("profiles", 0xB8),
         ("paperdolls", 0x88),
         ("dyes", 0x95),
         ("chat", 0xB2),
@@ -55,7 +59,9 @@ fn the_shards_seeds_reach_every_flow() {
 
 #[test]
 fn the_sessions_seeds_fill_its_world() {
-    let mut unseen = BTreeSet::from(["action", "backpack", "cursor", "gump", "mobile"]);
+    let mut unseen = BTreeSet::from([
+        "action", "backpack", "cursor", "gump", "mobile", "party", "shop", "trade",
+    ]);
     for seed in session::seeds() {
         session::watch(&seed, |session| {
             let world = session.world();
@@ -64,6 +70,9 @@ fn the_sessions_seeds_fill_its_world() {
                 "backpack" => world.carried().next().is_none(),
                 "cursor" => world.cursor().is_none(),
                 "gump" => world.gumps().is_empty(),
+                "party" => world.party().members.is_empty(),
+                "shop" => world.buy_list().is_none(),
+                "trade" => world.trades().is_empty(),
                 _ => world.mobiles().next().is_none(),
             });
         });

@@ -63,6 +63,12 @@ impl Scene {
         alike.last().expect("the player knows such an item").serial()
     }
 
+    fn creature(&self, kind: &str) -> Serial {
+        let creatures = self.town.world().creatures();
+        let alike = creatures.filter(|it| it.kind().is_some_and(|it| it.key == kind));
+        alike.map(|it| it.serial).max().expect("there is such a creature")
+    }
+
     /// Does something that must succeed.
     #[track_caller]
     fn act(&mut self, seat: usize, deed: Deed<'_>) {

@@ -1,10 +1,14 @@
 //! What the players do in each scene.
 
+use runewire_client::packet::action::{Action, ActionRequest};
 use runewire_client::packet::board::{BoardCommand, BoardRequest};
 use runewire_client::packet::book::{BookHeaderChange, BookPagesChange, Page};
 use runewire_client::packet::chat::{ChatText, OpenChat};
+use runewire_client::packet::extended::ClientCommand;
+use runewire_client::packet::help::{ProfileAction, ProfileRequest};
+use runewire_client::packet::party::PartyRequest;
 use runewire_client::packet::target::DyeReply;
-use runewire_client::{Hue, Serial};
+use runewire_client::{Direction, Hue, Layer, Serial};
 use runewire_core::wire::Text;
 
 use super::Scene;
@@ -19,7 +23,9 @@ const BAG: u16 = 0x0E76;
 const BOARD: u16 = 0x1E5E;
 const BOOK: u16 = 0x0FF1;
 const DAGGER: u16 = 0x0F52;
+const DOOR: u16 = 0x0675;
 const GOLD: u16 = 0x0EED;
+const KEY: u16 = 0x1010;
 const TUB: u16 = 0x0FAB;
 
 type Play = fn(&mut Scene);
@@ -30,6 +36,12 @@ pub(super) const ALL: &[(u8, Play)] = &[
     (0, writing),
     (WITH_OLD_CLIENT, meeting),
     (WITH_STAFF, building),
+    (0, trading),
+    (WITH_OLD_CLIENT, trading),
+    (0, shopping),
+    (0, banking),
+    (0, partying),
+    (WITH_STAFF, locking),
 ];
 
 fn dragging(scene: &mut Scene) {
@@ -84,4 +96,75 @@ fn building(scene: &mut Scene) {
     scene.say(ADA, ".remove");
     scene.act(ADA, Point.on(bag));
     scene.say(ADA, ".go 1000 1000");
+}
+
+fn trading(scene: &mut Scene) {
+    let (ada, bram) = (scene.player(ADA), scene.player(BRAM));
+    scene.act(ADA, Offer.on(scene.find(ADA, DAGGER)).with(bram));
+    scene.act(BRAM, Offer.on(scene.find(BRAM, GOLD)).with(ada).number(30));
+    scene.act(ADA, OfferMoney.on(bram).number(7));
+    scene.wait(20);
+    scene.act(ADA, Accept.on(bram));
+    scene.act(BRAM, Accept.on(ada));
+
+    scene.act(ADA, Offer.on(scene.find(ADA, BOOK)).with(bram));
+    scene.act(BRAM, Cancel.on(ada));
+    scene.act(ADA, Offer.on(scene.find(ADA, GOLD)).with(bram));
+    scene.rejoin(BRAM);
+}
+
+fn shopping(scene: &mut Scene) {
+    let vendor = scene.creature("shopkeeper");
+    scene.act(ADA, AskToBuy.on(vendor));
+    let ware = scene.world(ADA).buy_list().expect("a list").wares[0].serial;
+    scene.act(ADA, Buy.on(ware).number(2));
+    scene.act(ADA, AskToSell.on(vendor));
+    let ware = scene.world(ADA).sell_list().expect("a list").wares[0].serial;
+    scene.act(ADA, Sell.on(ware));
+    scene.send(BRAM, ClientCommand::ContextMenuRequest { serial: vendor });
+    scene.send(BRAM, ClientCommand::ContextMenuReply { serial: vendor, index: 1 });
+}
+
+fn banking(scene: &mut Scene) {
+    let gold = scene.find(ADA, GOLD);
+    scene.say(ADA, "bank");
+    let bank = scene.world(ADA).worn(scene.player(ADA), Layer::BANK).expect("a box").serial();
+    scene.act(ADA, PutOnto.on(gold).with(bank).number(300));
+    scene.say(ADA, "withdraw 100");
+    scene.act(ADA, Step.on(Serial::NONE).number(Direction::EAST.0.into()));
+}
+
+fn partying(scene: &mut Scene) {
+    let [leader, bram, cora] = [ADA, BRAM, CORA].map(|seat| scene.player(seat));
+    for (seat, request) in [
+        (ADA, PartyRequest::Invite { serial: bram }),
+        (BRAM, PartyRequest::Accept { leader }),
+        (ADA, PartyRequest::Invite { serial: cora }),
+        (CORA, PartyRequest::Accept { leader }),
+        (BRAM, PartyRequest::Say { text: "hail".into() }),
+        (ADA, PartyRequest::Tell { serial: cora, text: "psst".into() }),
+        (BRAM, PartyRequest::CanLoot { allowed: true }),
+        (ADA, PartyRequest::Remove { serial: cora }),
+    ] {
+        scene.send(seat, ClientCommand::Party { request });
+    }
+    let text = "A weaver.".into();
+    scene.send(BRAM, ProfileRequest { action: ProfileAction::Save { serial: bram, text } });
+    scene.send(ADA, ProfileRequest { action: ProfileAction::Read { serial: bram } });
+    scene.rejoin(BRAM);
+}
+
+fn locking(scene: &mut Scene) {
+    let door = scene.find(ADA, DOOR);
+    scene.send(BRAM, ActionRequest { action: Action::OpenDoor });
+    scene.act(BRAM, Use.on(door));
+    scene.say(ADA, ".add key");
+    scene.act(ADA, Use.on(scene.find(ADA, KEY)));
+    scene.act(ADA, Point.on(door));
+    scene.act(ADA, Use.on(door));
+    for _turn_then_step in 0..2 {
+        let step = scene.town.seats[CORA].session.connection().step(Direction::WEST);
+        scene.send(CORA, step.expect("none is under way"));
+    }
+    scene.wait(220);
 }
