@@ -42,3 +42,17 @@ fn a_log_that_the_release_left_is_not_applied_to_its_backup() {
     fs::copy(backup.data().join("world.db"), setup.data().join("world.db")).unwrap();
     assert!(setup.run_by(BINARY.into()).refusal().contains("world.db-wal"));
 }
+
+#[test]
+#[ignore = "run by .ci/compat"]
+fn the_release_serves_the_copy_that_a_migration_keeps() {
+    let setup = released();
+    for setup in [setup.clone(), setup.clone().run_by(BINARY.into())] {
+        let mut server = setup.start();
+        drop(server.join("Ada"));
+        assert!(server.stop(Signal::SIGTERM).success());
+    }
+    assert!(setup.refusal().contains("newer Runewire"));
+    fs::rename(setup.data().join("world.db.format-1"), setup.data().join("world.db")).unwrap();
+    setup.start().rejoin("Ada");
+}

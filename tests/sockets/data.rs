@@ -1,4 +1,4 @@
-//! What is on disk: after crashes, failed saves, damage and backups, and from earlier releases.
+//! What is on disk: after crashes, failed saves, damage and backups.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -98,7 +98,7 @@ fn play(server: &Server) -> TestPlayer {
 }
 
 /// Finds all that [`play`] left.
-fn assert_whole(server: &Server) {
+pub(crate) fn assert_whole(server: &Server) {
     let mut ada = server.rejoin("Ada");
     assert_eq!(
         (ada.position(), ada.connection().facing()),
@@ -181,31 +181,10 @@ fn a_backup_taken_in_play_holds_everything() {
     let to = copy.data().to_str().unwrap().to_owned();
     assert!(server.setup.run(&["backup", &to], "").succeeded);
     assert!(server.setup.run(&["backup", &to], "").complaint().contains("not empty"));
-    if let Some(keep) = std::env::var_os("RUNEWIRE_NEW_FIXTURE") {
-        assert!(server.setup.run(&["backup", keep.to_str().unwrap()], "").succeeded);
-    }
     assert_whole(&copy.start());
 }
 
-/// Each folder is what the test above backed up in some release. They never change. For a new
-/// format, add one by running that test with `RUNEWIRE_NEW_FIXTURE` naming the new folder.
-#[test]
-fn the_data_of_every_format_opens_whole() {
-    let formats: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/data"))
-        .unwrap()
-        .collect();
-    assert!(!formats.is_empty());
-    for format in formats {
-        let setup = Setup::new();
-        fs::create_dir(setup.data()).unwrap();
-        for (file, bytes) in databases(&format.unwrap().path()) {
-            fs::write(setup.data().join(file.file_name().unwrap()), bytes).unwrap();
-        }
-        assert_whole(&setup.start());
-    }
-}
-
-fn databases(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub(crate) fn databases(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     files
         .filter(|file| file.extension().is_some_and(|it| it == "db"))

@@ -26,6 +26,7 @@ macro_rules! on_both_runtimes {
 mod accounts;
 mod data;
 mod examples;
+mod formats;
 mod metrics;
 mod operating;
 mod operator;
