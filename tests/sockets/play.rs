@@ -90,3 +90,12 @@ fn a_signal_saves_and_closes_cleanly(setup: Setup) {
         assert_eq!(again.item(gold).amount(), 1000);
     }
 }
+
+#[test]
+fn only_the_enhanced_client_is_asked_for_its_type() {
+    let server = Setup::new().start();
+    for (version, flags) in [("7.0.50.0", 0), ("67.0.59.0", 0x600)] {
+        let lobby = Visitor::named("Ada").on(version).lobby(&server);
+        assert_eq!(lobby.arrival().one::<CharacterList>().flags.0 & 0x600, flags, "{version}");
+    }
+}

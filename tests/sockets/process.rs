@@ -1,17 +1,29 @@
 //! The server as a process: its signals, and who reads its log.
 
 use std::io::{BufRead, BufReader};
-use std::net::SocketAddr;
 use std::process::Stdio;
 
 use runewire::testing::internals::Host;
-use runewire_core::packet::login::Ping;
+use runewire_core::packet::login::{LoginRejected, Ping};
 use runewire_core::wire::Direction;
 
-use crate::server::{KillOnDrop, Setup, Signal};
+use crate::client::Visitor;
+use crate::server::{KillOnDrop, Setup, Signal, address_in};
 use crate::socket::{OverTcp, wait_until};
 
-on_both_runtimes!(a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal);
+on_both_runtimes!(
+    a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal,
+    everyone_gets_a_word_at_shutdown
+);
+
+fn everyone_gets_a_word_at_shutdown(setup: Setup) {
+    let mut server = setup.start();
+    let (mut ada, mut lobby) = (server.join("Ada"), Visitor::named("Bram").lobby(&server));
+    ada.sync();
+    assert!(server.stop(Signal::SIGTERM).success());
+    assert_eq!(ada.until_closed().messages(), ["The server is shutting down."]);
+    assert!(lobby.until_closed().has::<LoginRejected>(), "it would not notice a bare close");
+}
 
 fn a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal(setup: Setup) {
     let (mut server, backup) = (setup.start(), Setup::new());
@@ -48,6 +60,22 @@ fn a_hang_up_stops_the_server_unless_it_was_being_ignored() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn the_proxy_too_keeps_ignoring_a_hang_up() {
+    let server = Setup::new().start();
+    let script = "trap '' HUP; exec \"$0\" proxy --listen 127.0.0.1:0 --upstream \"$1\"";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, crate::command::BINARY, &server.address.to_string()]);
+    let mut proxy = KillOnDrop(shell.stdout(Stdio::piped()).spawn().unwrap());
+    let mut shown = BufReader::new(proxy.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let address = address_in(&shown.next().unwrap()).unwrap();
+
+    proxy.signal(Signal::SIGHUP);
+    Visitor::named("Ada").redirect(&OverTcp(address));
+    assert!(shown.any(|line| line.contains("ServerRedirect")));
+}
+
 #[test]
 fn a_log_reader_that_pauses_holds_nobody_up_and_is_told_what_it_lost() {
     const FRAMES: usize = 400;
@@ -57,8 +85,7 @@ fn a_log_reader_that_pauses_holds_nobody_up_and_is_told_what_it_lost() {
     let child = setup.command().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut child = KillOnDrop(child);
     let mut greeting = BufReader::new(child.0.stdout.take().unwrap()).lines();
-    let first = greeting.next().unwrap().unwrap();
-    let address: SocketAddr = first.split(' ').find_map(|word| word.parse().ok()).unwrap();
+    let address = address_in(&greeting.next().unwrap().unwrap()).unwrap();
 
     let mut ada = OverTcp(address).join("Ada");
     // An unknown subcommand, 16 KiB long, which is logged in hex.

@@ -84,8 +84,10 @@ fn items_obey_the_tile_data(setup: Setup) {
 }
 
 #[test]
-fn a_truncated_file_stops_start_up_by_name() {
+fn a_short_file_gets_a_warning_and_a_missing_one_stops_start_up() {
     let setup = with_map(Setup::new());
     fs::write(setup.folder().join("uo/map4.mul"), [0; 1000]).unwrap();
-    assert!(setup.refusal().contains("map4.mul"));
+    setup.start().wait_for_log("map4.mul");
+    fs::remove_file(setup.folder().join("uo/tiledata.mul")).unwrap();
+    assert!(setup.refusal().contains("tiledata.mul"));
 }

@@ -124,9 +124,7 @@ impl Setup {
         });
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         let greeting: Vec<_> = lines.take_while(|line| !line.contains("Ctrl-C")).collect();
-        let Some(address) =
-            greeting.first().and_then(|line| line.split(' ').find_map(|word| word.parse().ok()))
-        else {
+        let Some(address) = greeting.first().and_then(|line| address_in(line)) else {
             let status = child.wait().unwrap();
             reader.join().unwrap();
             return Err((status, log.0.lock().unwrap().clone()));
@@ -210,6 +208,10 @@ impl Drop for KillOnDrop {
         // It may have been stopped already.
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
+}
+
+pub(crate) fn address_in(line: &str) -> Option<SocketAddr> {
+    line.split(' ').find_map(|word| word.parse().ok())
 }
 
 /// A loopback port that refuses connections for as long as the socket is kept.
