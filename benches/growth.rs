@@ -1,17 +1,23 @@
-//! How costs grow with the size of the world: a step, a save, and start-up.
+//! How costs grow with the size of the world. Name some of the [`PARTS`] to run only those.
 
-#[path = "../tests/support/client.rs"]
-mod client;
+#[path = "growth/creatures.rs"]
+mod creatures;
+#[path = "growth/crowd.rs"]
+mod crowd;
+#[path = "../terrain/tests/terrain/map.rs"]
+mod map;
+#[path = "growth/measure.rs"]
+mod measure;
+#[path = "support/walls.rs"]
+mod walls;
 
 use std::path::Path;
-use std::process::Command;
 use std::task::Waker;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
-use client::Visitor;
-use runewire::testing::{TestPlayer, TestShard};
-use runewire_core::packet::creation::{CreateCharacter, NewCharacter};
+use measure::{in_child, job_of_child, median, resident_bytes};
+use runewire::testing::TestShard;
 use runewire_core::packet::mobile::MobileMoving;
 use runewire_core::packet::movement::MoveAck;
 use runewire_core::service::Service;
@@ -19,29 +25,45 @@ use runewire_core::wire::{Direction, Facet, Hue, Point};
 use runewire_shard::event::Started;
 use runewire_shard::{Config, Context, Order, Place, Rules, Shard};
 
-/// Names the data folder, in the child process that measures one start-up.
-const OPEN_ONLY: &str = "RUNEWIRE_BENCH_OPEN";
+const PARTS: [(&str, fn()); 5] = [
+    ("steps", steps),
+    ("saves", saves),
+    ("unseen", creatures::unseen),
+    ("wandering", creatures::wandering),
+    ("paths", creatures::paths),
+];
 
 fn main() {
-    if let Some(data) = env::var_os(OPEN_ONLY) {
-        return start_up(Path::new(&data));
+    match job_of_child() {
+        Some((job, data)) if job == "creatures" => return creatures::weigh(&data),
+        Some((_, data)) => return start_up(&data),
+        None => {}
     }
+    let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run();
+        }
+    }
+}
+
+fn steps() {
     for (players, items) in [(100, 100_000), (1000, 100_000), (100, 1_000_000)] {
         let (step, sweep) = step_and_sweep(players, items);
         println!(
             "with {players} players and {items} items elsewhere: step {step:?}, sweep {sweep:?}"
         );
     }
+}
+
+fn saves() {
     for items in [100_000, 1_000_000] {
         let data = tempfile::tempdir().unwrap();
         let (pause, whole) = save(data.path(), items);
         println!(
             "save of 1,000 changed items among {items}: {pause:.1?} on the packet thread, {whole:.1?} in all"
         );
-        print!("start-up with {items} items: ");
-        let child =
-            Command::new(env::current_exe().unwrap()).env(OPEN_ONLY, data.path()).output().unwrap();
-        print!("{}", String::from_utf8_lossy(&child.stdout));
+        println!("start-up with {items} items: {}", in_child("start-up", data.path()));
     }
 }
 
@@ -53,14 +75,9 @@ fn scatter(cx: &mut Context<'_>, items: u32) {
     }
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
-}
-
 /// From a step's bytes to its ack and one watcher's broadcast, through hub and shard. Then the
 /// timers of a quiet quarter of a second, which check every connection's deadline.
-fn step_and_sweep(players: usize, items: u32) -> (Duration, Duration) {
+fn step_and_sweep(players: u16, items: u32) -> (Duration, Duration) {
     let shard = TestShard::builder()
         // Steps follow one another closely, as they do on a server with many players.
         .configure(|config| config.connections.legal_speed = false)
@@ -68,16 +85,7 @@ fn step_and_sweep(players: usize, items: u32) -> (Duration, Duration) {
             rules.on_event::<Started>(Order::Normal, move |cx, _| scatter(cx, items))
         })
         .start();
-    let in_minoc = |number| {
-        let account = format!("idler{number}");
-        let visitor = Visitor::named(&account);
-        let mut client = visitor.lobby(&shard);
-        client.enter(CreateCharacter {
-            character: NewCharacter { name: "Idler".into(), city: 1, ..visitor.character() },
-        });
-        client
-    };
-    let _elsewhere: Vec<TestPlayer> = (0..players).map(in_minoc).collect();
+    let _elsewhere = crowd::join(&shard, players);
     let (mut walker, mut watcher) = (shard.join("Walker"), shard.join("Watcher"));
 
     let directions =
@@ -131,10 +139,6 @@ fn start_up(data: &Path) {
     let start = Instant::now();
     let _hub = Shard::builder(Config::default()).open(data).unwrap();
     let time = start.elapsed();
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let memory: Vec<_> = status
-        .lines()
-        .filter(|line| line.starts_with("VmRSS") || line.starts_with("VmHWM"))
-        .collect();
-    println!("{time:.2?}; {}", memory.join("; ").split_whitespace().collect::<Vec<_>>().join(" "));
+    let [now, peak] = ["VmRSS", "VmHWM"].map(|kind| resident_bytes(kind) >> 20);
+    print!("{time:.2?}, then {now} MiB, and {peak} MiB at the peak");
 }

@@ -2,6 +2,8 @@
 
 #[path = "../terrain/tests/terrain/map.rs"]
 mod map;
+#[path = "support/walls.rs"]
+mod walls;
 
 use std::hint::black_box;
 
@@ -14,7 +16,6 @@ use crate::map::{FLOOR, GRASS, STAIR, TABLE, TestMap, WALL};
 const SCATTERED_STATICS: usize = 3_000_000;
 /// The side of a town in the north-west corner, where every tile has four storeys.
 const TOWN: u16 = 256;
-const SEALED: Point = Point::new(130, 120, 0);
 
 /// Spots spread evenly over an area, in an order that no cache foresees.
 fn scatter(width: u16, height: u16) -> impl Iterator<Item = (u16, u16)> {
@@ -41,29 +42,12 @@ fn full_size_map() -> TestMap {
     map
 }
 
-/// Rolling ground, with two walls across the way east from (100, 100) and a sealed room beyond.
-fn walled_map() -> TestMap {
-    let mut map = TestMap::flat(4);
-    for (x, y) in (0..TOWN).flat_map(|x| (0..TOWN).map(move |y| (x, y))) {
-        map.land(GRASS, x, y, ((x / 2 + y / 3) % 4) as i8);
-    }
-    for along in 0..15 {
-        map.put(WALL, 110, 90 + along, 0).put(WALL, 120, 96 + along, 0);
-    }
-    for side in (0..8).filter_map(|way| SEALED.step(Direction(way))) {
-        map.put(WALL, side.x, side.y, 0);
-    }
-    map
-}
-
 fn paths(criterion: &mut Criterion) {
-    let dir = tempfile::tempdir().unwrap();
-    walled_map().write(dir.path());
-    let (terrain, scene) = (ClientFiles::open(dir.path()).unwrap(), Scene::bare(Facet(4)));
+    let (terrain, scene) = (walls::terrain(), Scene::bare(walls::FACET));
     for (name, to, exists) in
-        [("round_walls", Point::new(130, 100, 0), true), ("hopeless", SEALED, false)]
+        [("round_walls", walls::BEYOND, true), ("hopeless", walls::SEALED, false)]
     {
-        let find = || find_path(&terrain, scene, black_box(Point::new(100, 100, 0)), Goal::at(to));
+        let find = || find_path(&terrain, scene, black_box(walls::START), Goal::at(to));
         assert_eq!(find().is_some(), exists);
         criterion.bench_function(&format!("terrain/path/{name}"), |bencher| bencher.iter(find));
     }
