@@ -1,13 +1,12 @@
 //! The standard shard, with a command, a usable item and a gump of your own.
 //!
-//! Run it with `cargo run --example custom_shard`, log in, say `.lamp` and double-click the lamp.
+//! Run it with `cargo run --example custom_shard -- serve`, log in, say `.lamp` and double-click
+//! the lamp.
 
-use std::net::TcpListener;
-
-use runewire_core::wire::Serial;
-use runewire_shard::event::Entered;
-use runewire_shard::gump::{Button, Gump, Html, Rect};
-use runewire_shard::{Command, Config, Order, Outcome, Player, Rules, Shard};
+use runewire::core::wire::Serial;
+use runewire::shard::event::Entered;
+use runewire::shard::gump::{Button, Gump, Html, Rect};
+use runewire::shard::{Command, Order, Outcome, Player, Rules};
 
 const KINDS: &str = r#"
 [lamp]
@@ -61,12 +60,6 @@ fn rub(player: &mut Player<'_>, lamp: Serial) -> Outcome {
     Ok(())
 }
 
-fn main() -> anyhow::Result<()> {
-    let shard = Shard::builder(Config::default()).rules(rules()).open("runewire-data")?;
-    let server = runewire_smol::Server::new(TcpListener::bind("127.0.0.1:2593")?)?;
-    let stopper = server.stopper();
-    ctrlc::set_handler(move || stopper.stop())?;
-    println!("listening on 127.0.0.1:2593");
-    server.run(shard)?;
-    Ok(())
+fn main() -> std::process::ExitCode {
+    runewire::main(rules())
 }
