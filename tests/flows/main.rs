@@ -3,6 +3,7 @@
 #[path = "../support/client.rs"]
 mod client;
 
+mod authoring;
 mod boards;
 mod books;
 mod characters;

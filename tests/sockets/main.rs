@@ -25,6 +25,7 @@ macro_rules! on_both_runtimes {
 
 mod accounts;
 mod data;
+mod dungeon;
 mod examples;
 mod formats;
 mod metrics;
