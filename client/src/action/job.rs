@@ -38,7 +38,7 @@ pub(super) enum Next {
 
 pub(super) struct Context<'a> {
     pub(super) actor: &'a mut Actor,
-    pub(super) habits: &'a mut Habits,
+    pub(super) state: &'a mut ActionState,
     /// How often this job has had [`Next::Answered`].
     pub(super) answers: u8,
     /// How many messages had been heard when it last sent something.
@@ -48,7 +48,7 @@ pub(super) struct Context<'a> {
 
 /// What one action leaves to the next.
 #[derive(Debug, Default)]
-pub(super) struct Habits {
+pub(super) struct ActionState {
     pub(super) is_walking: bool,
     pub(super) next_step: Instant,
     pub(super) obstacles: Obstacles,
@@ -58,7 +58,7 @@ pub(super) struct Habits {
 impl Context<'_> {
     /// What to wait for, if a lift or a use would come too soon.
     pub(super) fn use_delay(&self) -> Option<Next> {
-        let delay = if self.habits.needs_slow_uses { SLOW_USE_DELAY } else { USE_DELAY };
+        let delay = if self.state.needs_slow_uses { SLOW_USE_DELAY } else { USE_DELAY };
         let due = self.actor.last_use? + delay;
         (self.actor.now < due).then_some(Next::At(due))
     }
@@ -66,7 +66,7 @@ impl Context<'_> {
     /// Whether the server found the last lift or use too soon. Later ones are then slower.
     pub(super) fn was_too_soon(&mut self) -> bool {
         let was = self.actor.world.heard_since(self.heard).any(|it| refusals::is_too_soon(it));
-        self.habits.needs_slow_uses |= was;
+        self.state.needs_slow_uses |= was;
         was
     }
 

@@ -20,7 +20,7 @@ use runewire_core::packet::status::Skill;
 use runewire_core::wire::{Direction, Graphic, Point, Serial};
 
 pub use answering::Answer;
-pub(crate) use task::Performer;
+pub(crate) use task::ActionRunner;
 
 use crate::world::{Message, Money};
 

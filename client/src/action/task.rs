@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use runewire_core::Instant;
 
-use super::job::{Context, Habits, Job, Next, request};
+use super::job::{ActionState, Context, Job, Next, request};
 use super::{Action, Failure, answering, dragging, shopping, simple, trading, walking};
 use crate::actor::Actor;
 
@@ -13,10 +13,10 @@ use crate::actor::Actor;
 const ECHOES: u8 = 2;
 
 #[derive(Debug, Default)]
-pub(crate) struct Performer {
+pub(crate) struct ActionRunner {
     pub(crate) outcome: Option<Result<(), Failure>>,
     task: Option<Task>,
-    habits: Habits,
+    state: ActionState,
 }
 
 struct Task {
@@ -39,9 +39,9 @@ impl std::fmt::Debug for Task {
     }
 }
 
-impl Performer {
+impl ActionRunner {
     pub(crate) fn start(&mut self, action: Action, actor: &Actor) {
-        self.habits.obstacles.forget_if_stale(actor);
+        self.state.obstacles.forget_if_stale(actor);
         let (wait, heard) = (Wait::Time(actor.now), actor.world.heard_count());
         (self.task, self.outcome) =
             (Some(Task { job: job(action), wait, answers: 0, heard }), None);
@@ -56,7 +56,7 @@ impl Performer {
     }
 
     pub(crate) fn set_running(&mut self, is_running: bool) {
-        self.habits.is_walking = !is_running;
+        self.state.is_walking = !is_running;
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
@@ -68,7 +68,7 @@ impl Performer {
     #[inline]
     pub(crate) fn advance(&mut self, actor: &mut Actor, timeout: Duration) {
         if let Some(task) = &mut self.task
-            && let Some(outcome) = task.advance(actor, &mut self.habits, timeout)
+            && let Some(outcome) = task.advance(actor, &mut self.state, timeout)
         {
             (self.task, self.outcome) = (None, Some(outcome));
         }
@@ -79,7 +79,7 @@ impl Task {
     fn advance(
         &mut self,
         actor: &mut Actor,
-        habits: &mut Habits,
+        state: &mut ActionState,
         timeout: Duration,
     ) -> Option<Result<(), Failure>> {
         let until = actor.now + timeout;
@@ -98,8 +98,7 @@ impl Task {
             Wait::Time(_) | Wait::Input(_) => {}
         }
         let Self { answers, heard, .. } = *self;
-        self.wait = match self.job.advance(&mut Context { actor, habits, answers, heard, timeout })
-        {
+        self.wait = match self.job.advance(&mut Context { actor, state, answers, heard, timeout }) {
             Ok(Next::Done) => return Some(Ok(())),
             Err(failure) => return Some(Err(failure)),
             Ok(Next::At(due)) => Wait::Time(due),
@@ -114,14 +113,14 @@ impl Task {
 }
 
 fn job(action: Action) -> Box<dyn Job> {
-    use walking::{Aim, Walk};
+    use walking::{Walk, WalkGoal};
 
     match action {
         Action::Sync => request(|_| Ok(()), |_| Ok(Next::Done)),
-        Action::Step(direction) => Walk::job(Aim::Step(direction.facing())),
-        Action::WalkTo(x, y) => Walk::job(Aim::Tile(x, y)),
-        Action::WalkNear(at, range) => Walk::job(Aim::Point(at, range)),
-        Action::Approach(serial, range) => Walk::job(Aim::Object(serial, range)),
+        Action::Step(direction) => Walk::job(WalkGoal::Step(direction.facing())),
+        Action::WalkTo(x, y) => Walk::job(WalkGoal::Tile(x, y)),
+        Action::WalkNear(at, range) => Walk::job(WalkGoal::Point(at, range)),
+        Action::Approach(serial, range) => Walk::job(WalkGoal::Object(serial, range)),
         Action::Speak(kind, text) => simple::speak(kind, text),
         Action::Use(serial) => simple::double_click(serial, false),
         Action::Open(serial) => simple::double_click(serial, true),

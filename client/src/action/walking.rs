@@ -21,7 +21,7 @@ const TRIES_PER_TILE: u32 = 200;
 const MOST_TRIES: u32 = 500_000;
 
 #[derive(Clone, Copy)]
-pub(super) enum Aim {
+pub(super) enum WalkGoal {
     Step(Direction),
     Tile(u16, u16),
     Point(Point, u16),
@@ -29,7 +29,7 @@ pub(super) enum Aim {
 }
 
 pub(super) struct Walk {
-    aim: Aim,
+    target: WalkGoal,
     /// The steps to come, the next one last, and what they were planned for.
     path: Vec<Direction>,
     planned: Option<(Point, Goal)>,
@@ -38,7 +38,7 @@ pub(super) struct Walk {
     doors: Vec<Point>,
     /// How often the server has refused a step, or put the player elsewhere.
     setbacks: usize,
-    has_old_lessons: Option<bool>,
+    has_old_obstacles: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ struct Sent {
 
 impl Job for Walk {
     fn advance(&mut self, cx: &mut Context<'_>) -> Result<Next, Failure> {
-        self.has_old_lessons.get_or_insert(!cx.habits.obstacles.is_empty());
+        self.has_old_obstacles.get_or_insert(!cx.state.obstacles.is_empty());
         let limit = self.sent.map(|sent| sent.limit);
         if let Some(limit) = limit.filter(|_| cx.actor.outbox.connection.unanswered_steps() > 0) {
             return if cx.actor.now < limit {
@@ -70,11 +70,11 @@ impl Job for Walk {
         if goal.is_some_and(|goal| goal.is_met_at(cx.actor.world.position())) {
             return Ok(Next::Done);
         }
-        if cx.actor.now < cx.habits.next_step {
-            return Ok(Next::At(cx.habits.next_step));
+        if cx.actor.now < cx.state.next_step {
+            return Ok(Next::At(cx.state.next_step));
         }
-        let direction = match (self.aim, goal) {
-            (Aim::Step(direction), _) => Some(direction),
+        let direction = match (self.target, goal) {
+            (WalkGoal::Step(direction), _) => Some(direction),
             (_, goal) => goal.and_then(|goal| self.plan(cx, goal)),
         };
         self.step(cx, direction.ok_or(Failure::NoWay)?)
@@ -82,17 +82,19 @@ impl Job for Walk {
 }
 
 impl Walk {
-    pub(super) fn job(aim: Aim) -> Box<dyn Job> {
-        let (path, planned, sent, doors, setbacks, has_old_lessons) = Default::default();
-        Box::new(Self { aim, path, planned, sent, doors, setbacks, has_old_lessons })
+    pub(super) fn job(target: WalkGoal) -> Box<dyn Job> {
+        let (path, planned, sent, doors, setbacks, has_old_obstacles) = Default::default();
+        Box::new(Self { target, path, planned, sent, doors, setbacks, has_old_obstacles })
     }
 
     fn goal(&self, world: &World) -> Result<Option<Goal>, Failure> {
-        let (at, range, has_height) = match self.aim {
-            Aim::Step(_) => return Ok(None),
-            Aim::Tile(x, y) => (Point::new(x, y, 0), 0, false),
-            Aim::Point(at, range) => (at, range, true),
-            Aim::Object(it, range) => (world.locate(it).ok_or(Failure::Unknown(it))?, range, true),
+        let (at, range, has_height) = match self.target {
+            WalkGoal::Step(_) => return Ok(None),
+            WalkGoal::Tile(x, y) => (Point::new(x, y, 0), 0, false),
+            WalkGoal::Point(at, range) => (at, range, true),
+            WalkGoal::Object(it, range) => {
+                (world.locate(it).ok_or(Failure::Unknown(it))?, range, true)
+            }
         };
         let goal = Goal::at(at).within(range);
         Ok(Some(if has_height && world.terrain().is_some() { goal } else { goal.at_any_height() }))
@@ -103,18 +105,18 @@ impl Walk {
         let (world, here) = (&cx.actor.world, cx.actor.world.position());
         let is_current = |(at, old): (Point, Goal)| at.distance(here) == 0 && old == goal;
         if !self.planned.is_some_and(is_current) || self.path.is_empty() {
-            let distance = match self.aim {
-                Aim::Tile(x, y) | Aim::Point(Point { x, y, .. }, _) => {
+            let distance = match self.target {
+                WalkGoal::Tile(x, y) | WalkGoal::Point(Point { x, y, .. }, _) => {
                     here.distance(Point::new(x, y, 0))
                 }
                 _ => 0,
             };
             let tries = (LEAST_TRIES + TRIES_PER_TILE * u32::from(distance)).min(MOST_TRIES);
             let search = |known: &Obstacles| known.path(world, goal.giving_up_after(tries));
-            let mut path = search(&cx.habits.obstacles);
-            if path.is_none() && self.has_old_lessons.replace(false) == Some(true) {
-                cx.habits.obstacles = Obstacles::default();
-                path = search(&cx.habits.obstacles);
+            let mut path = search(&cx.state.obstacles);
+            if path.is_none() && self.has_old_obstacles.replace(false) == Some(true) {
+                cx.state.obstacles = Obstacles::default();
+                path = search(&cx.state.obstacles);
             }
             (self.path, self.planned) = (path?, Some((here, goal)));
             self.path.reverse();
@@ -123,13 +125,13 @@ impl Walk {
     }
 
     fn step(&mut self, cx: &mut Context<'_>, direction: Direction) -> Result<Next, Failure> {
-        let (actor, is_running) = (&mut *cx.actor, !cx.habits.is_walking);
+        let (actor, is_running) = (&mut *cx.actor, !cx.state.is_walking);
         let (world, connection) = (&actor.world, &actor.outbox.connection);
         let request = connection.step(if is_running { direction.running() } else { direction });
         let is_turn = direction != connection.facing();
         let is_riding = world.worn(world.player().serial(), Layer::MOUNT).is_some();
         let step_time = STEP_TIME / (1 << (u8::from(is_running) + u8::from(is_riding)));
-        cx.habits.next_step = actor.now + if is_turn { TURN_TIME } else { step_time };
+        cx.state.next_step = actor.now + if is_turn { TURN_TIME } else { step_time };
         let (from, refusals, limit) =
             (world.position(), world.refused_steps(), actor.now + cx.timeout);
         self.sent = Some(Sent { from, direction, is_turn, refusals, limit });
@@ -146,7 +148,7 @@ impl Walk {
         if is_turn && has_stayed && world.player().facing() == direction {
             return Ok(None);
         }
-        if !has_stayed && matches!(self.aim, Aim::Step(_)) {
+        if !has_stayed && matches!(self.target, WalkGoal::Step(_)) {
             return Ok(Some(Next::Done));
         }
         if !has_stayed && here.distance(ahead) == 0 {
@@ -160,11 +162,12 @@ impl Walk {
             cx.actor.send(ActionRequest { action: Action::OpenDoor });
             return Ok(Some(Next::Answered));
         }
-        if self.setbacks > MOST_REFUSALS || was_refused && matches!(self.aim, Aim::Step(_)) {
+        if self.setbacks > MOST_REFUSALS || was_refused && matches!(self.target, WalkGoal::Step(_))
+        {
             return Err(Failure::NoWay);
         }
         if was_refused {
-            cx.habits.obstacles.learn(cx.actor, from, direction);
+            cx.state.obstacles.learn(cx.actor, from, direction);
             self.planned = None;
         }
         Ok(None)

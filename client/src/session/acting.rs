@@ -17,30 +17,30 @@ impl Session {
         } else if self.actor.model == Model::Off && action != Action::Sync {
             "actions need a model of the world"
         } else {
-            self.performer.start(action, &self.actor);
+            self.runner.start(action, &self.actor);
             return self.act();
         };
         self.stop();
-        self.performer.outcome = Some(Err(Failure::Invalid(obstacle)));
+        self.runner.outcome = Some(Err(Failure::Invalid(obstacle)));
     }
 
     /// How the last action ended, once.
     pub fn poll_outcome(&mut self) -> Option<Result<(), Failure>> {
-        self.performer.outcome.take()
+        self.runner.outcome.take()
     }
 
     /// Whether an action is under way.
     pub fn is_busy(&self) -> bool {
-        self.performer.is_busy()
+        self.runner.is_busy()
     }
 
     /// Gives up the action that is under way. What it has sent is not taken back.
     pub fn stop(&mut self) {
-        self.performer.stop();
+        self.runner.stop();
     }
 
     /// Whether actions run, as they do at first, or walk at half the speed.
     pub fn set_running(&mut self, is_running: bool) {
-        self.performer.set_running(is_running);
+        self.runner.set_running(is_running);
     }
 }

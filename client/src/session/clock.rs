@@ -15,7 +15,7 @@ impl Session {
     pub fn deadline(&self) -> Option<Instant> {
         let is_playing = self.stage() == Stage::Playing;
         let inquiry = self.actor.next_inquiry().filter(|_| is_playing);
-        let times = [self.stall_time(), self.ping_time(), inquiry, self.performer.deadline()];
+        let times = [self.stall_time(), self.ping_time(), inquiry, self.runner.deadline()];
         times.into_iter().flatten().min().filter(|_| self.fault.is_none())
     }
 
@@ -39,7 +39,7 @@ impl Session {
     pub(super) fn act(&mut self) {
         if self.stage() == Stage::Playing {
             self.actor.inquire();
-            self.performer.advance(&mut self.actor, self.sequence.login.timeout);
+            self.runner.advance(&mut self.actor, self.sequence.login.timeout);
         }
     }
 

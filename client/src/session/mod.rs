@@ -12,7 +12,7 @@ use runewire_core::Instant;
 use runewire_core::connection::{ClientConnection, SendError};
 use runewire_core::packet::ClientPacket;
 
-use crate::action::Performer;
+use crate::action::ActionRunner;
 use crate::actor::Actor;
 use crate::fault::{Fault, FaultKind, Stage};
 use crate::login::{Login, Progress, Sequence};
@@ -39,7 +39,7 @@ const FIRST_BUFFER: usize = 1024;
 pub struct Session {
     actor: Actor,
     sequence: Sequence,
-    performer: Performer,
+    runner: ActionRunner,
     frames: Vec<u8>,
     fault: Option<Box<Fault>>,
     next_ping: Instant,
@@ -54,7 +54,7 @@ impl Session {
         sequence.login.check().map_err(|why| sequence.fault(FaultKind::BadLogin(why)))?;
         Ok(Self {
             actor: Actor::new(now, outbox, &sequence.login),
-            performer: Performer::default(),
+            runner: ActionRunner::default(),
             sequence,
             frames: vec![0; FIRST_BUFFER],
             fault: None,

@@ -10,7 +10,7 @@ use runewire_client::{
     FaultKind, Instant, Login, Model, Progress, Redirects, Serial, Session, Stage,
 };
 
-use crate::realm::{PASSWORD, Realm, SERVER, WARDEN};
+use crate::network::{Network, PASSWORD, SERVER, WARDEN};
 use crate::script::{HOME, Script, ada, compressed, frame, parsed};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -19,16 +19,17 @@ const SECOND: Duration = Duration::from_secs(1);
 fn every_kind_of_client_enters_and_learns_its_name_backpack_and_skills() {
     for version in ["7.0.102.3", "7.0.15.1", "6.0.1.7", "5.0.9.1", "4.0.0a", "2.0.7"] {
         for is_encrypted in [false, true] {
-            let mut realm = Realm::new();
-            let seat = realm.dial(ada().version(version.parse().unwrap()).encrypted(is_encrypted));
-            assert_eq!(realm.seats[seat].fault, None, "{version}");
-            let world = realm[seat].world();
-            let truth = realm.hub.game().world().mobile(world.player().serial()).unwrap();
+            let mut network = Network::new();
+            let client =
+                network.dial(ada().version(version.parse().unwrap()).encrypted(is_encrypted));
+            assert_eq!(network.clients[client].fault, None, "{version}");
+            let world = network[client].world();
+            let truth = network.hub.game().world().mobile(world.player().serial()).unwrap();
             assert_eq!((world.player().name(), world.position()), ("Ada", truth.position.at));
             let backpack = world.backpack().unwrap().serial();
             assert_eq!(
                 world.carried().count(),
-                realm.hub.game().world().contents(backpack).count()
+                network.hub.game().world().contents(backpack).count()
             );
             assert_eq!(world.stats().strength, 40);
             assert!(world.skills().iter().any(|skill| skill.base == 400), "{version}");
@@ -38,34 +39,34 @@ fn every_kind_of_client_enters_and_learns_its_name_backpack_and_skills() {
 
 #[test]
 fn a_login_can_stop_at_each_list_for_as_long_as_it_likes_and_delete_a_character() {
-    let mut realm = Realm::new();
-    let first = realm.dial(ada().character("Old Ada"));
-    realm[first].send_bytes(&[0xFF; 3]).unwrap();
-    let seat = realm.dial(ada().stop_at_shards().stop_at_characters().timeout(SECOND));
-    assert_eq!(realm.seats[first].failure(), Some((Stage::Playing, FaultKind::Closed)));
+    let mut network = Network::new();
+    let first = network.dial(ada().character("Old Ada"));
+    network[first].send_bytes(&[0xFF; 3]).unwrap();
+    let client = network.dial(ada().stop_at_shards().stop_at_characters().timeout(SECOND));
+    assert_eq!(network.clients[first].failure(), Some((Stage::Playing, FaultKind::Closed)));
 
-    let Some(Progress::Shards(shards)) = realm.seats[seat].progress.pop() else { panic!() };
-    let now = realm.now;
-    realm[seat].choose_shard(now, &shards[0]);
-    realm.pass(200 * SECOND);
-    let characters = |realm: &mut Realm| match realm.seats[seat].progress.pop() {
+    let Some(Progress::Shards(shards)) = network.clients[client].progress.pop() else { panic!() };
+    let now = network.now;
+    network[client].choose_shard(now, &shards[0]);
+    network.pass(200 * SECOND);
+    let characters = |network: &mut Network| match network.clients[client].progress.pop() {
         Some(Progress::Characters(lobby)) => Vec::from_iter(lobby.characters().map(String::from)),
         other => panic!("{other:?}"),
     };
-    assert_eq!(characters(&mut realm), ["Old Ada"]);
+    assert_eq!(characters(&mut network), ["Old Ada"]);
 
-    assert!(!realm[seat].delete("Nobody") && realm[seat].delete("old ada"));
-    realm.pass(SECOND);
-    assert!(characters(&mut realm).is_empty());
-    let now = realm.now;
-    realm[seat].play(now, "New Ada").unwrap();
-    realm.pass(SECOND);
-    assert_eq!(realm[seat].world().player().name(), "New Ada");
+    assert!(!network[client].delete("Nobody") && network[client].delete("old ada"));
+    network.pass(SECOND);
+    assert!(characters(&mut network).is_empty());
+    let now = network.now;
+    network[client].play(now, "New Ada").unwrap();
+    network.pass(SECOND);
+    assert_eq!(network[client].world().player().name(), "New Ada");
 }
 
 #[test]
 fn a_fault_names_its_cause_and_its_stage() {
-    let mut realm = Realm::new();
+    let mut network = Network::new();
     let wrong = FaultKind::Refused(LoginRefusal::WRONG_PASSWORD);
     let elsewhere = FaultKind::NoSuchShard("Atlantic".into());
     for (login, expected) in [
@@ -73,8 +74,8 @@ fn a_fault_names_its_cause_and_its_stage() {
         (ada().shard("Atlantic"), Some((Stage::ShardChoice, elsewhere))),
         (ada().shard("RUNEWIRE"), None),
     ] {
-        let seat = realm.dial(login);
-        assert_eq!(realm.seats[seat].failure(), expected);
+        let client = network.dial(login);
+        assert_eq!(network.clients[client].failure(), expected);
     }
     let too_long = Session::new(Instant::START, SERVER, Login::new("ada", PASSWORD.repeat(4)));
     assert!(matches!(too_long.unwrap_err().kind, FaultKind::BadLogin(_)));

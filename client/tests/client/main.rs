@@ -3,7 +3,7 @@
 mod hostile;
 mod items;
 mod login;
-mod realm;
+mod network;
 mod recordings;
 mod script;
 mod sockets;

@@ -11,7 +11,7 @@ use runewire_client::{
 use runewire_core::stream::{ClientStream, Framer, Piece};
 use serde_json::Value;
 
-use crate::realm::SERVER;
+use crate::network::SERVER;
 use crate::script::ada;
 
 const NOW: Instant = Instant::START;

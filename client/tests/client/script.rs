@@ -18,7 +18,7 @@ use runewire_core::Capabilities;
 use runewire_core::stream::{Framer, huffman};
 use runewire_core::wire::Secret;
 
-use crate::realm::{PASSWORD, SERVER};
+use crate::network::{PASSWORD, SERVER};
 
 pub(crate) const ME: Serial = Serial(1);
 pub(crate) const BACKPACK: Serial = item(0);

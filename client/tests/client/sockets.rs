@@ -12,7 +12,7 @@ use runewire_core::service::Service;
 use runewire_hub::transport::WebSocket;
 use runewire_shard::{Config, Shard};
 
-use crate::realm::PASSWORD;
+use crate::network::PASSWORD;
 use crate::script::ada;
 
 const PATIENCE: Duration = Duration::from_secs(60);

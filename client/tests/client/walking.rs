@@ -5,7 +5,7 @@ use runewire_core::wire::Facet;
 use runewire_shard::{Config, Shard};
 use runewire_terrain::{FacetSize, OpenGround, Scene, Terrain};
 
-use crate::realm::Realm;
+use crate::network::Network;
 use crate::script::ada;
 
 /// Where a character starts.
@@ -44,70 +44,77 @@ impl Terrain for Wall {
     }
 }
 
-fn walled() -> Realm {
-    Realm::of(Shard::builder(Config::default()).terrain(Wall))
+fn walled() -> Network {
+    Network::of(Shard::builder(Config::default()).terrain(Wall))
 }
 
-fn truth(realm: &Realm, seat: usize) -> Point {
-    realm.hub.game().world().mobile(realm[seat].world().player().serial()).unwrap().position.at
+fn truth(network: &Network, client: usize) -> Point {
+    network
+        .hub
+        .game()
+        .world()
+        .mobile(network[client].world().player().serial())
+        .unwrap()
+        .position
+        .at
 }
 
 #[test]
 fn with_files_it_goes_round_a_wall_unrefused_and_knows_its_height() {
-    let mut realm = walled();
-    let seat = realm.dial(ada().files(GameFiles::default().with_terrain(Wall)));
-    realm.perform(seat, Action::WalkTo(START.x + 6, START.y)).unwrap();
+    let mut network = walled();
+    let client = network.dial(ada().files(GameFiles::default().with_terrain(Wall)));
+    network.perform(client, Action::WalkTo(START.x + 6, START.y)).unwrap();
     let goal = Point::new(START.x + 6, START.y, 2);
-    assert_eq!((realm[seat].world().position(), truth(&realm, seat)), (goal, goal));
-    assert_eq!(realm.seats[seat].refused_steps, 0);
-    assert_eq!(realm.perform(seat, Action::WalkTo(START.x + 3, START.y)), Err(Failure::NoWay));
-    assert_eq!(truth(&realm, seat), goal);
+    assert_eq!((network[client].world().position(), truth(&network, client)), (goal, goal));
+    assert_eq!(network.clients[client].refused_steps, 0);
+    assert_eq!(network.perform(client, Action::WalkTo(START.x + 3, START.y)), Err(Failure::NoWay));
+    assert_eq!(truth(&network, client), goal);
 }
 
 #[test]
 fn without_files_it_learns_the_wall_and_remembers_it_for_the_next_walk() {
-    let mut realm = walled();
-    let seat = realm.join("Ada");
-    let there_and_back = |realm: &mut Realm| {
-        let before = realm.seats[seat].refused_steps;
+    let mut network = walled();
+    let client = network.join("Ada");
+    let there_and_back = |network: &mut Network| {
+        let before = network.clients[client].refused_steps;
         for x in [START.x + 6, START.x] {
-            realm.perform(seat, Action::WalkTo(x, START.y)).unwrap();
-            assert_eq!(truth(realm, seat).distance(Point { x, ..START }), 0);
+            network.perform(client, Action::WalkTo(x, START.y)).unwrap();
+            assert_eq!(truth(network, client).distance(Point { x, ..START }), 0);
         }
-        realm.seats[seat].refused_steps - before
+        network.clients[client].refused_steps - before
     };
-    let (first, second) = (there_and_back(&mut realm), there_and_back(&mut realm));
+    let (first, second) = (there_and_back(&mut network), there_and_back(&mut network));
     assert!((5..40).contains(&first) && second < first / 2, "{first}, then {second}");
-    assert_eq!(realm.perform(seat, Action::WalkTo(START.x + 3, START.y)), Err(Failure::NoWay));
+    assert_eq!(network.perform(client, Action::WalkTo(START.x + 3, START.y)), Err(Failure::NoWay));
 }
 
 #[test]
 fn a_step_takes_200_ms_at_a_run_and_400_at_a_walk() {
-    let mut realm = Realm::new();
-    let seat = realm.join("Ada");
-    realm.perform(seat, Action::Step(Direction::EAST)).unwrap();
+    let mut network = Network::new();
+    let client = network.join("Ada");
+    network.perform(client, Action::Step(Direction::EAST)).unwrap();
     for (is_running, x, millis) in [(true, 301, 60_000), (false, 401, 39_800)] {
-        let start = realm.now;
-        realm[seat].set_running(is_running);
-        realm.perform(seat, Action::WalkTo(START.x + x, START.y)).unwrap();
-        assert_eq!(realm.now - start, Duration::from_millis(millis));
+        let start = network.now;
+        network[client].set_running(is_running);
+        network.perform(client, Action::WalkTo(START.x + x, START.y)).unwrap();
+        assert_eq!(network.now - start, Duration::from_millis(millis));
     }
 }
 
 #[test]
 fn it_catches_up_with_a_player_who_moves_and_forgets_one_who_is_out_of_range() {
-    let mut realm = Realm::new();
-    let (ada, bob) = (realm.join("Ada"), realm.join("Bob"));
-    let leader = realm[bob].world().player().serial();
-    assert_eq!(realm[ada].world().mobile(leader).unwrap().name(), "Bob");
-    let now = realm.now;
-    realm[bob].start(now, Action::WalkTo(START.x + 30, START.y + 9));
-    realm.pass(Duration::from_secs(2));
-    realm.perform(ada, Action::Approach(leader, 1)).unwrap();
-    assert_eq!(truth(&realm, ada).distance(Point::new(START.x + 30, START.y + 9, 0)), 1);
+    let mut network = Network::new();
+    let (ada, bob) = (network.join("Ada"), network.join("Bob"));
+    let leader = network[bob].world().player().serial();
+    assert_eq!(network[ada].world().mobile(leader).unwrap().name(), "Bob");
+    let now = network.now;
+    network[bob].start(now, Action::WalkTo(START.x + 30, START.y + 9));
+    network.pass(Duration::from_secs(2));
+    network.perform(ada, Action::Approach(leader, 1)).unwrap();
+    assert_eq!(truth(&network, ada).distance(Point::new(START.x + 30, START.y + 9, 0)), 1);
 
-    realm.perform(ada, Action::WalkNear(START, 0)).unwrap();
-    assert_eq!(realm[ada].world().mobiles().count(), 0);
-    assert_eq!(realm[ada].world().contents(leader).count(), 0);
-    assert_eq!(realm.perform(ada, Action::Approach(leader, 1)), Err(Failure::Unknown(leader)));
+    network.perform(ada, Action::WalkNear(START, 0)).unwrap();
+    assert_eq!(network[ada].world().mobiles().count(), 0);
+    assert_eq!(network[ada].world().contents(leader).count(), 0);
+    assert_eq!(network.perform(ada, Action::Approach(leader, 1)), Err(Failure::Unknown(leader)));
 }

@@ -32,9 +32,9 @@ fn built(build: impl FnOnce(&mut TestMap) -> &mut TestMap) -> ClientFiles {
     ClientFiles::open(dir.path()).unwrap()
 }
 
-struct Lying(Vec<(Tile, Point)>);
+struct LooseItems(Vec<(Tile, Point)>);
 
-impl GroundItems for Lying {
+impl GroundItems for LooseItems {
     fn each_at(&self, _: Facet, x: u16, y: u16, visit: &mut dyn FnMut(Graphic, i8)) {
         for (tile, place) in self.0.iter().filter(|(_, place)| (place.x, place.y) == (x, y)) {
             visit(Graphic(tile.graphic), place.z);

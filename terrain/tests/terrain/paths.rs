@@ -6,7 +6,7 @@ use runewire_core::wire::{Direction, Point};
 use runewire_terrain::{Goal, OpenGround, Scene, Terrain, find_path, find_path_by};
 
 use crate::map::{BARREL, FLOOR, STAIR, WALL};
-use crate::{FACET, Lying, at, bare, built};
+use crate::{FACET, LooseItems, at, bare, built};
 
 fn end_of_path(terrain: &dyn Terrain, scene: Scene<'_>, from: Point, goal: Goal) -> Option<Point> {
     let path = find_path(terrain, scene, from, goal)?;
@@ -35,7 +35,7 @@ fn an_item_in_the_only_gap_closes_the_way() {
         built(|map| (0..6).fold(map, |map, n| map.put(WALL, 6, n, 0).put(WALL, n + 1, 6, 0)));
     let (from, to) = (at(3, 3, 0), at(9, 3, 0));
     assert_eq!(end_of_path(&terrain, bare(), from, Goal::at(to)), Some(to));
-    let barrel = Lying(vec![(BARREL, at(0, 6, 0))]);
+    let barrel = LooseItems(vec![(BARREL, at(0, 6, 0))]);
     assert_eq!(find_path(&terrain, Scene::new(FACET, &barrel), from, Goal::at(to)), None);
 }
 

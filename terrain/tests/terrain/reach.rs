@@ -1,7 +1,7 @@
 use runewire_terrain::{Scene, Terrain};
 
 use crate::map::*;
-use crate::{FACET, Lying, at, bare, built};
+use crate::{FACET, LooseItems, at, bare, built};
 
 #[test]
 fn an_item_lands_on_the_surface_beneath_it_and_stays_in_reach() {
@@ -40,7 +40,7 @@ fn an_item_cannot_rest_in_a_wall_on_water_or_on_nothing() {
 #[test]
 fn dropped_tables_pile_up_to_head_height() {
     let terrain = built(|map| map);
-    let mut pile = Lying(vec![]);
+    let mut pile = LooseItems(vec![]);
     while let Some(top) = terrain.land(Scene::new(FACET, &pile), at(5, 5, 0), at(6, 5, 0)) {
         pile.0.push((TABLE, top));
         assert!(terrain.in_sight(Scene::new(FACET, &pile), at(5, 5, 0), top) && pile.0.len() < 9);
@@ -67,7 +67,7 @@ fn a_slanting_wall_has_no_gaps() {
 #[test]
 fn furniture_is_reached_over_and_under_but_a_door_is_shut() {
     let terrain = built(|map| map.put(TABLE, 6, 5, 0));
-    let items = Lying(vec![(DOOR, at(4, 5, 0))]);
+    let items = LooseItems(vec![(DOOR, at(4, 5, 0))]);
     let sees = |x, z| terrain.in_sight(Scene::new(FACET, &items), at(5, 5, 0), at(x, 5, z));
     assert_eq!([sees(6, 6), sees(6, 0), sees(7, 0), sees(3, 0)], [true, true, true, false]);
 }

@@ -2,7 +2,7 @@ use runewire_core::wire::{Direction, Facet, Point};
 use runewire_terrain::{Scene, Terrain};
 
 use crate::map::*;
-use crate::{FACET, Lying, at, bare, built};
+use crate::{FACET, LooseItems, at, bare, built};
 
 /// The height after each step east, up to `steps` of them or the first refusal.
 fn walk_east(terrain: &dyn Terrain, scene: Scene<'_>, from: Point, steps: usize) -> Vec<i8> {
@@ -65,7 +65,7 @@ fn items_on_the_ground_count_by_their_tile_data() {
     let cases =
         [(STAIR, Some(2)), (BARREL, None), (LOAF, Some(0)), (DOOR, Some(0)), (FIELD, Some(0))];
     for (tile, reached) in cases {
-        let items = Lying(vec![(tile, at(6, 5, 0))]);
+        let items = LooseItems(vec![(tile, at(6, 5, 0))]);
         let to = terrain.step(Scene::new(FACET, &items), at(5, 5, 0), Direction::EAST);
         assert_eq!(to.map(|to| to.z), reached, "{}", tile.name);
     }
@@ -80,7 +80,7 @@ fn a_door_built_into_the_map_is_a_wall() {
 #[test]
 fn nothing_is_lost_under_a_great_pile() {
     let terrain = built(|map| map);
-    let mut items = Lying(vec![(FLOOR, at(6, 5, 1)); 5000]);
+    let mut items = LooseItems(vec![(FLOOR, at(6, 5, 1)); 5000]);
     assert_eq!(walk_east(&terrain, Scene::new(FACET, &items), at(5, 5, 0), 1), [1]);
     items.0.push((BARREL, at(6, 5, 1)));
     assert_eq!(terrain.step(Scene::new(FACET, &items), at(5, 5, 0), Direction::EAST), None);
@@ -97,7 +97,7 @@ fn a_player_is_stood_on_the_nearest_storey() {
 #[test]
 fn a_step_allocates_nothing() {
     let terrain = built(|map| map.put(FLOOR, 5, 5, 0).put(STAIR, 6, 6, 0).put(FLOOR, 6, 6, 40));
-    let items = Lying(vec![(FLOOR, at(6, 5, 0)); 63]);
+    let items = LooseItems(vec![(FLOOR, at(6, 5, 0)); 63]);
     let allocations = allocation_counter::measure(|| {
         let to = terrain.step(Scene::new(FACET, &items), at(5, 5, 0), Direction::SOUTH_EAST);
         assert_eq!(to, Some(at(6, 6, 2)));

@@ -21,13 +21,13 @@ pub(crate) const WARDEN: &str = "Warden";
 const TICK: Duration = Duration::from_millis(10);
 const PATIENCE: Duration = Duration::from_secs(300);
 
-pub(crate) struct Realm {
+pub(crate) struct Network {
     pub(crate) hub: Hub<Shard>,
     pub(crate) now: Instant,
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) clients: Vec<Client>,
 }
 
-pub(crate) struct Seat {
+pub(crate) struct Client {
     pub(crate) progress: Vec<Progress>,
     pub(crate) fault: Option<Fault>,
     pub(crate) refused_steps: usize,
@@ -35,20 +35,20 @@ pub(crate) struct Seat {
     link: Option<ConnectionId>,
 }
 
-impl Realm {
+impl Network {
     pub(crate) fn new() -> Self {
         Self::of(Shard::builder(Config::default()))
     }
 
     pub(crate) fn of(shard: Builder) -> Self {
         let hub = shard.in_memory(1, &[(WARDEN, PASSWORD)]).unwrap();
-        Self { hub, now: Instant::START, seats: Vec::new() }
+        Self { hub, now: Instant::START, clients: Vec::new() }
     }
 
     /// Logs in as far as the login goes by itself.
     pub(crate) fn dial(&mut self, login: Login) -> usize {
         let session = Session::new(self.now, SERVER, login).unwrap();
-        self.seats.push(Seat {
+        self.clients.push(Client {
             session,
             progress: Vec::new(),
             fault: None,
@@ -56,22 +56,22 @@ impl Realm {
             refused_steps: 0,
         });
         self.pass(Duration::from_secs(2));
-        self.seats.len() - 1
+        self.clients.len() - 1
     }
 
     pub(crate) fn join(&mut self, name: &str) -> usize {
-        let seat = self.dial(Login::new(name, PASSWORD));
-        assert_eq!((self[seat].stage(), &self.seats[seat].fault), (Stage::Playing, &None));
-        seat
+        let client = self.dial(Login::new(name, PASSWORD));
+        assert_eq!((self[client].stage(), &self.clients[client].fault), (Stage::Playing, &None));
+        client
     }
 
-    pub(crate) fn perform(&mut self, seat: usize, action: Action) -> Result<(), Failure> {
-        self.seats[seat].session.start(self.now, action);
-        self.until(|realm| realm[seat].poll_outcome())
+    pub(crate) fn perform(&mut self, client: usize, action: Action) -> Result<(), Failure> {
+        self.clients[client].session.start(self.now, action);
+        self.until(|network| network[client].poll_outcome())
     }
 
-    pub(crate) fn say(&mut self, seat: usize, text: &str) {
-        self.perform(seat, Action::Speak(SpeechKind::SAY, text.into())).unwrap();
+    pub(crate) fn say(&mut self, client: usize, text: &str) {
+        self.perform(client, Action::Speak(SpeechKind::SAY, text.into())).unwrap();
     }
 
     pub(crate) fn act<R>(&mut self, action: impl FnOnce(&mut Context<'_>) -> R) -> R {
@@ -83,7 +83,7 @@ impl Realm {
 
     pub(crate) fn pass(&mut self, time: Duration) {
         let end = self.now + time;
-        self.until(|realm| (realm.now >= end).then_some(()));
+        self.until(|network| (network.now >= end).then_some(()));
     }
 
     pub(crate) fn until<T>(&mut self, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
@@ -94,7 +94,7 @@ impl Realm {
             }
             assert!(self.now < limit, "it never happened");
             self.now += TICK;
-            self.seats.iter_mut().for_each(|seat| seat.upload(self.now, &mut self.hub));
+            self.clients.iter_mut().for_each(|client| client.upload(self.now, &mut self.hub));
             while let Output::Ready(id) = self.hub.poll(self.now, Waker::noop()) {
                 self.download(id);
             }
@@ -102,27 +102,29 @@ impl Realm {
     }
 
     fn download(&mut self, id: ConnectionId) {
-        let seat = self.seats.iter_mut().find(|seat| seat.link == Some(id)).unwrap();
+        let client = self.clients.iter_mut().find(|client| client.link == Some(id)).unwrap();
         let mut bytes = [0; 4096];
         loop {
             match self.hub.poll_transmit(id, &mut bytes) {
                 Transmit::Bytes(count) => {
-                    let outcome = seat.session.handle_input_with(self.now, &bytes[..count], |it| {
-                        seat.refused_steps += usize::from(it.bytes[0] == MoveReject::OPCODE.0);
-                    });
-                    seat.fault = outcome.err();
+                    let outcome =
+                        client.session.handle_input_with(self.now, &bytes[..count], |it| {
+                            client.refused_steps +=
+                                usize::from(it.bytes[0] == MoveReject::OPCODE.0);
+                        });
+                    client.fault = outcome.err();
                 }
                 Transmit::Idle => return,
                 Transmit::Close => break,
             }
         }
         self.hub.handle_closed(self.now, id, Closed::ByService);
-        seat.link = None;
-        seat.fault = seat.session.handle_closed().err();
+        client.link = None;
+        client.fault = client.session.handle_closed().err();
     }
 }
 
-impl Seat {
+impl Client {
     fn upload(&mut self, now: Instant, hub: &mut Hub<Shard>) {
         while let Some(progress) = self.session.poll_progress() {
             if let Progress::Dial(address) = progress {
@@ -147,16 +149,16 @@ impl Seat {
     }
 }
 
-impl Index<usize> for Realm {
+impl Index<usize> for Network {
     type Output = Session;
 
-    fn index(&self, seat: usize) -> &Session {
-        &self.seats[seat].session
+    fn index(&self, client: usize) -> &Session {
+        &self.clients[client].session
     }
 }
 
-impl IndexMut<usize> for Realm {
-    fn index_mut(&mut self, seat: usize) -> &mut Session {
-        &mut self.seats[seat].session
+impl IndexMut<usize> for Network {
+    fn index_mut(&mut self, client: usize) -> &mut Session {
+        &mut self.clients[client].session
     }
 }
