@@ -81,6 +81,8 @@ pub enum FaultKind {
     NoCities,
     /// A character had to be created, and every slot is taken.
     NoFreeSlot,
+    /// The caller has logged out.
+    LoggedOut,
 }
 
 impl Fault {
@@ -136,6 +138,7 @@ impl fmt::Display for Fault {
                 write!(f, "the list of start cities is empty, so no character can be created")
             }
             NoFreeSlot => write!(f, "the account has no room for another character"),
+            LoggedOut => write!(f, "the player has logged out"),
         }
     }
 }

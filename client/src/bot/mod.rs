@@ -20,7 +20,7 @@ use exchange::{SLICE, in_background};
 use link::Link;
 
 use crate::action::Failure;
-use crate::fault::Stage;
+use crate::fault::{FaultKind, Stage};
 use crate::login::{Login, Progress};
 use crate::session::Session;
 use crate::world::World;
@@ -120,6 +120,14 @@ impl Bot {
             self.exchange(SLICE)?;
         }
         self.sync()
+    }
+
+    /// Closes the connection now. The world can still be read, and any other call fails with
+    /// [`FaultKind::LoggedOut`].
+    pub fn log_out(&mut self) {
+        self.flush();
+        self.link = None;
+        self.session.fail(FaultKind::LoggedOut);
     }
 
     /// What the player knows, as of the last call that waited.

@@ -37,7 +37,7 @@ fn shard() -> runewire_hub::Hub<Shard> {
     Shard::builder(Config::default()).in_memory(1, &[]).unwrap()
 }
 
-fn fault(outcome: Result<Bot, Error>) -> Fault {
+fn fault(outcome: Result<impl std::fmt::Debug, Error>) -> Fault {
     match outcome {
         Err(Error::Fault(fault)) => fault,
         other => panic!("{other:?}"),
@@ -58,7 +58,9 @@ fn bots_walk_and_talk_over_tcp_and_websocket() {
         let heard = ada.wait_for(PATIENCE, |event| event.heard().filter(is_speech)).unwrap();
         assert_eq!(heard.to_string(), "Bob: Hail, 龍");
         assert_eq!(ada.world().locate(heard.speaker.unwrap()), Some(bob.world().position()));
-        drop(bob);
+        bob.log_out();
+        assert_eq!(fault(bob.say("anyone?")).kind, FaultKind::LoggedOut);
+        assert_eq!(bob.world().position().x, here.x + 2);
         ada.wait_until(PATIENCE, |world| world.mobiles().count() == 0).unwrap();
     });
 }
