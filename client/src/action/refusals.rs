@@ -30,8 +30,8 @@ const REFUSALS: [u32; 22] = [
     1_042_001, // it must be in the backpack
 ];
 /// Servers that translate nothing still use the game's English.
-const PHRASES: [&str; 5] =
-    ["too far away", "out of sight", "cannot see", "can't reach", "cannot reach"];
+const PHRASES: [&str; 6] =
+    ["too far", "That is locked", "out of sight", "cannot see", "can't reach", "cannot reach"];
 
 pub(super) fn is_too_soon(message: &Message) -> bool {
     message.cliloc.map_or_else(|| is_notice(message, "must wait"), |cliloc| cliloc.0 == TOO_SOON)

@@ -153,17 +153,21 @@ impl Walk {
         }
         if !has_stayed && here.distance(ahead) == 0 {
             self.path.pop();
+            // It may have closed again by the time that the walk comes back this way.
+            self.doors.retain(|door| door.distance(here) > 0);
             self.planned = self.planned.map(|(_, goal)| (here, goal));
             return Ok(None);
         }
         self.setbacks += 1;
+        if self.setbacks > MOST_REFUSALS {
+            return Err(Failure::NoWay);
+        }
         if was_refused && !is_diagonal(direction) && self.may_be_door(world, ahead) {
             self.doors.push(ahead);
             cx.actor.send(ActionRequest { action: Action::OpenDoor });
             return Ok(Some(Next::Answered));
         }
-        if self.setbacks > MOST_REFUSALS || was_refused && matches!(self.target, WalkGoal::Step(_))
-        {
+        if was_refused && matches!(self.target, WalkGoal::Step(_)) {
             return Err(Failure::NoWay);
         }
         if was_refused {
