@@ -119,7 +119,11 @@ pub(super) fn point_at(target: Target) -> Box<dyn Job> {
     })
 }
 
-fn reply(world: &World, request: TargetRequest, target: Target) -> Result<TargetReply, Failure> {
+pub(super) fn reply(
+    world: &World,
+    request: TargetRequest,
+    target: Target,
+) -> Result<TargetReply, Failure> {
     let TargetRequest { cursor, purpose, .. } = request;
     let (kind, serial, (at, graphic)) = match target {
         Target::Object(serial) => {

@@ -4,6 +4,7 @@ mod answering;
 mod dragging;
 mod job;
 mod obstacles;
+mod party;
 mod refusals;
 mod shopping;
 mod simple;
@@ -76,6 +77,14 @@ pub enum Action {
     AcceptTrade(Serial),
     /// Calls off the trade with this player.
     CancelTrade(Serial),
+    /// Invites this player to the party, or to a new one.
+    Invite(Serial),
+    /// Accepts the last invitation to a party.
+    JoinParty,
+    /// Says up to 128 characters to the party.
+    TellParty(String),
+    /// Leaves the party.
+    LeaveParty,
 }
 
 /// Where [`Action::Move`] puts an item.

@@ -31,14 +31,17 @@ pub(super) fn say(
     text: &str,
     keywords: &[Keyword],
 ) -> Result<(), Failure> {
-    if text.trim().is_empty() || text.encode_utf16().count() > LONGEST_SPEECH || text.contains('\0')
-    {
-        return Err(Failure::Invalid("speech must be 1 to 128 characters"));
-    }
+    check_speech(text)?;
     let (text, keywords) = (text.into(), keywords[..keywords.len().min(MOST_KEYWORDS)].into());
     let (hue, font) = (SPEECH_HUE, Font::NORMAL);
     let speech = UnicodeSpeech { kind, hue, font, keywords, text, ..Default::default() };
     actor.try_send(speech.into()).map_err(|_| Failure::Invalid("that is no kind of speech"))
+}
+
+pub(super) fn check_speech(text: &str) -> Result<(), Failure> {
+    let fits = text.encode_utf16().count() <= LONGEST_SPEECH;
+    let is_valid = fits && !text.trim().is_empty() && !text.contains('\0');
+    is_valid.then_some(()).ok_or(Failure::Invalid("speech must be 1 to 128 characters"))
 }
 
 pub(super) fn double_click(serial: Serial, must_open: bool) -> Box<dyn Job> {

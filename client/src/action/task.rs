@@ -5,7 +5,7 @@ use std::time::Duration;
 use runewire_core::Instant;
 
 use super::job::{ActionState, Context, Job, Next, request};
-use super::{Action, Failure, answering, dragging, shopping, simple, trading, walking};
+use super::{Action, Failure, answering, dragging, party, shopping, simple, trading, walking};
 use crate::actor::Actor;
 
 /// A server answers in order, but some send what has changed only after their other answers. So
@@ -138,5 +138,9 @@ fn job(action: Action) -> Box<dyn Job> {
         Action::OfferMoney(partner, money) => trading::offer(partner, money),
         Action::AcceptTrade(partner) => trading::accept(partner),
         Action::CancelTrade(partner) => trading::cancel(partner),
+        Action::Invite(guest) => party::invite(guest),
+        Action::JoinParty => party::join(),
+        Action::TellParty(text) => party::tell(text),
+        Action::LeaveParty => party::leave(),
     }
 }

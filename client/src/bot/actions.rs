@@ -162,4 +162,24 @@ impl Bot {
     pub fn cancel_trade(&mut self, partner: Serial) -> Result<(), Error> {
         self.finish(Action::CancelTrade(partner))
     }
+
+    /// Invites a player in view to the party, or to a new one.
+    pub fn invite(&mut self, guest: Serial) -> Result<(), Error> {
+        self.finish(Action::Invite(guest))
+    }
+
+    /// Accepts the last invitation to a party.
+    pub fn join_party(&mut self) -> Result<(), Error> {
+        self.finish(Action::JoinParty)
+    }
+
+    /// Says up to 128 characters to the party.
+    pub fn tell_party(&mut self, text: &str) -> Result<(), Error> {
+        self.finish(Action::TellParty(text.into()))
+    }
+
+    /// Leaves the party.
+    pub fn leave_party(&mut self) -> Result<(), Error> {
+        self.finish(Action::LeaveParty)
+    }
 }
