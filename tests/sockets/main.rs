@@ -24,6 +24,7 @@ macro_rules! on_both_runtimes {
 }
 
 mod accounts;
+mod bots;
 mod data;
 mod dungeon;
 mod examples;
