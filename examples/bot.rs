@@ -6,15 +6,17 @@ use runewire_client::{Bot, Error, Graphic, Login};
 
 pub(crate) fn follow(address: &str, leader: &str) -> Result<(), Error> {
     let mut bot = Bot::log_in(address, Login::new("squire", "secret"))?;
+    let mut out_of_reach = Vec::new();
     loop {
-        let gold = bot.world().ground().find(|item| item.graphic() == Graphic(0x0EED));
+        let piles = bot.world().ground().filter(|item| item.graphic() == Graphic(0x0EED));
+        let gold = piles.map(|pile| pile.serial()).find(|pile| !out_of_reach.contains(pile));
         let leader = bot.world().mobiles().find(|mobile| mobile.name() == leader);
-        let outcome = match (gold.map(|it| it.serial()), leader.map(|it| it.serial())) {
+        let outcome = match (gold, leader.map(|mobile| mobile.serial())) {
             (Some(gold), _) => bot.approach(gold, 1).and_then(|()| bot.pick_up(gold)),
             (None, Some(leader)) => bot.approach(leader, 1),
             (None, None) => Ok(()),
         };
-        outcome.unwrap_or_else(|why| println!("{why}"));
+        out_of_reach.extend(gold.filter(|_| outcome.is_err()));
         bot.wait(Duration::from_millis(200))?;
     }
 }
