@@ -3,6 +3,7 @@
 mod hostile;
 mod items;
 mod login;
+mod memory;
 mod network;
 mod recordings;
 mod script;
