@@ -158,6 +158,42 @@ fn hex_may_be_joined_in_other_ways() {
 }
 
 #[test]
+fn bytes_are_found_in_source_code() {
+    for text in [
+        "# A step\n0x02810700000000",
+        "`02, 81, 07, 00, 00, 00, 00`",
+        "step = (0x02, 0x81, 7, 0, 0, 0, 0)",
+        "Send(new byte[] { 0x02, /* run */ (byte)0x81, 0x7, 0x0, 0x0, 0x0, 0x0 }, 7);",
+        "This is the step (0x02)\n0x02, 0x81, 0x07, 0x00\n0x00, 0x00, 0x00",
+    ] {
+        assert_eq!(shown(text, &Options::default()), [STEP_SHOWN], "{text}");
+    }
+    let python = r"b'\xa5\x00\x16http://x.org/ab cd\x00'";
+    let escaped = |bytes| spaced(bytes).replace(' ', r"\x");
+    let wireshark = format!("\"\\x{}\" \\\n\"\\x{}\"", escaped(&LINK[..16]), escaped(&LINK[16..]));
+    for text in [python, &wireshark] {
+        assert_eq!(shown(text, &Options::default()), [LINK_SHOWN], "{text}");
+    }
+    let both = format!("{},\n\n{},", array(STEP), array(LINK));
+    assert_eq!(shown(both, &Options::default()), [STEP_SHOWN, LINK_SHOWN]);
+}
+
+#[test]
+fn a_log_may_have_a_prefix_on_every_line_and_other_headings_and_rulers() {
+    let ruler = "Offset(h) 00 01 02 03 04 05 06 07 08 09 0A 0B 0C 0D 0E 0F\n";
+    let prefixed = ["2026-01-02T10:00:04Z ", "10:00:DEBUG:", "shard-1  | "]
+        .map(|prefix| String::from_iter(logs()[0].lines().map(|line| format!("{prefix}{line}\n"))));
+    let others = [
+        format!("Client -> Server: {}\nClient <- Server: {}", spaced(STEP), spaced(LINK)),
+        format!("Client -> Server (Length: 62)\n[Censored for Security Reasons]\n{}", logs()[0]),
+        format!("{ruler}{}{ruler}{}", wide(STEP, 0, ""), wide(LINK, 0, "")),
+    ];
+    for log in prefixed.into_iter().chain(others) {
+        assert_eq!(shown(&log, &Options::default()), [STEP_SHOWN, LINK_SHOWN], "in\n{log}");
+    }
+}
+
+#[test]
 fn wrapped_hex_is_joined_only_if_that_makes_it_sound() {
     let (first, rest) = (spaced(&LINK[..16]), spaced(&LINK[16..]));
     assert_eq!(shown(format!("{first}\n{rest}"), &Options::default()), [LINK_SHOWN]);

@@ -5,8 +5,9 @@ use std::mem;
 
 use runewire_core::packet::Side;
 
-use super::heading::{Extent, Heading};
-use super::hex_line::{self, ArrayLine};
+use super::array::ArrayLine;
+use super::heading::{self, Extent, Heading};
+use super::hex_line;
 use super::row::{self, Row};
 use crate::fault::Fault;
 use crate::lines::Line;
@@ -31,6 +32,8 @@ pub(super) struct Entry {
     pub(super) may_open: bool,
     /// Whether it is one line of hex, which is most likely one packet.
     pub(super) is_bare: bool,
+    /// Whether that line is of an array, which may be wrapped at any width.
+    pub(super) is_array: bool,
     /// Why the rest of it cannot be had.
     pub(super) damage: Option<String>,
 }
@@ -41,6 +44,8 @@ pub(super) struct Entries {
     open: Option<Entry>,
     /// The latest row of the open entry, and whether a `*` has said that it repeats.
     latest_row: Option<(Vec<u8>, bool)>,
+    /// The number and the length of the latest line of an open array that has no brackets.
+    latest_items: Option<(u64, usize)>,
     /// The indent of the first row of a stream, which is the client's.
     stream_indent: Option<usize>,
     /// Once a heading, a row or an array has been seen, other text is chatter.
@@ -60,7 +65,7 @@ impl Entries {
         let (text, indent) = unquoted(&text, indent);
         let expected = self.open.as_ref().filter(|_| self.latest_row.is_some()).map(Entry::end);
         if text.is_empty() || text.starts_with("```") || text.starts_with("-- --") {
-        } else if let Some(row) = Row::parse(text, expected) {
+        } else if let Some(row) = Row::parse(text, expected).or_else(|| self.awaited_row(text)) {
             self.add_row(number, indent, row);
         } else if let Some((_, repeats)) = self.latest_row.as_mut().filter(|_| text == "*") {
             *repeats = true;
@@ -68,19 +73,20 @@ impl Entries {
             self.fill_up_to(length);
             self.open.iter_mut().for_each(|it| it.bytes.truncate(length.saturating_sub(it.start)));
             self.close();
-        } else if text.split_whitespace().take(4).eq(["0", "1", "2", "3"]) {
+        } else if row::is_ruler(text) {
             self.enter_log();
-        } else if text.contains("CREDENTIALS HIDDEN") {
+        } else if text.contains("CREDENTIALS HIDDEN") || text.contains("[Censored for") {
             self.open = None;
         } else if let Some(heading) = Heading::parse(text) {
             self.begin(Entry { line: number, heading: Some(heading), ..Entry::default() });
+            heading::trailing_bytes(text).into_iter().for_each(|it| self.add_bare(number, it));
         } else if let Some((from, bytes)) = hex_line::logged_by_us(text) {
             let heading = Some(Heading { from, length: None, extent: Extent::Whole });
             self.begin(Entry { line: number, heading, bytes, ..Entry::default() });
             self.close();
         } else if let Some(array) = ArrayLine::parse(text) {
             self.add_array(number, array);
-        } else {
+        } else if !text.starts_with('#') && !text.starts_with("//") {
             match hex_line::bare(text) {
                 Ok(bytes) => self.add_bare(number, bytes),
                 Err(why) if is_nearly_hex(text) && !self.is_log => self.refuse(number, why),
@@ -93,6 +99,11 @@ impl Entries {
     pub(super) fn finish(&mut self) {
         self.close();
         self.report_strays();
+    }
+
+    fn awaited_row(&self, text: &str) -> Option<Row> {
+        let entry = self.open.as_ref().filter(|entry| entry.heading.is_some())?;
+        Row::behind_prefix(text, entry.end())
     }
 
     fn add_row(&mut self, line: u64, indent: usize, row: Row) {
@@ -119,13 +130,21 @@ impl Entries {
     }
 
     fn add_array(&mut self, line: u64, array: ArrayLine) {
-        let ArrayLine { bytes, opens, goes_on, peer, is_first } = array;
+        let ArrayLine { bytes, opens, closes, ends_in_comma, peer, is_first } = array;
+        // Only the last line of an array is short, so after a blank line this is another.
+        if self.latest_items.is_some_and(|(at, count)| line > at + 1 && bytes.len() > count) {
+            self.close();
+        }
         let is_awaited = |entry: &Entry| {
             self.latest_row.is_none() && (!opens || entry.bytes.is_empty() && peer.is_none())
         };
+        let goes_on = !closes && (opens || ends_in_comma);
         if !self.open.as_ref().is_some_and(is_awaited) {
-            self.begin(Entry { line, peer, may_open: is_first, ..Entry::default() });
+            let (may_open, is_bare) = (is_first, !opens && !goes_on && !bytes.is_empty());
+            self.begin(Entry { line, peer, may_open, is_bare, is_array: true, ..Entry::default() });
+            self.latest_items = (!opens).then_some((line, 0));
         }
+        self.latest_items.iter_mut().for_each(|it| *it = (line, bytes.len()));
         self.append(&bytes);
         if !goes_on && !self.open.as_ref().is_some_and(Entry::lacks_bytes) {
             self.close();
@@ -178,7 +197,7 @@ impl Entries {
     }
 
     fn close(&mut self) {
-        self.latest_row = None;
+        (self.latest_row, self.latest_items) = (None, None);
         self.ready.extend(self.open.take().map(Ok));
     }
 

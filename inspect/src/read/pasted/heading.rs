@@ -11,6 +11,8 @@
 
 use runewire_core::packet::Side;
 
+use super::hex_line;
+
 #[derive(Clone, Copy)]
 pub(super) struct Heading {
     pub(super) from: Side,
@@ -50,10 +52,19 @@ impl Heading {
     }
 }
 
+/// The bytes of a heading that has them on its own line, as in `Server -> Client: 22 07 01`.
+pub(super) fn trailing_bytes(line: &str) -> Option<Vec<u8>> {
+    let (before, bytes) = line.rsplit_once(": ")?;
+    let is_after_arrow = ["client", "server"].contains(&&*last_word(before).to_ascii_lowercase());
+    hex_line::bare(bytes.trim()).ok().filter(|bytes| is_after_arrow && bytes.len() > 1)
+}
+
 /// An assistant or a proxy may stand at one end of the arrow, in place of either side.
 fn sender(line: &str) -> Option<Side> {
-    let (before, after) = line.split_once("->").or_else(|| line.split_once("=>"))?;
-    match (last_word(before), first_word(after)) {
+    let forwards = line.split_once("->").or_else(|| line.split_once("=>"));
+    let forwards = forwards.map(|(from, to)| (last_word(from), first_word(to)));
+    let backwards = || line.split_once("<-").map(|(to, from)| (first_word(from), last_word(to)));
+    match forwards.or_else(backwards)? {
         (_, "server") | ("client", _) => Some(Side::Client),
         (_, "client") | ("server", _) => Some(Side::Server),
         _ => None,

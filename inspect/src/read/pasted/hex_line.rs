@@ -1,18 +1,22 @@
-//! Bytes written out with no offsets: bare hex, and arrays from source code.
+//! Bytes written out on one line, with no offset.
 
 use runewire_core::packet::Side;
 
 use crate::text::side_named;
 
-/// Digits with any spaces, or pairs joined by `:` or `-`, or each after `\x`.
+/// Digits with any spaces, pairs joined by `:`, `-` or `,`, or a string with `\x` escapes.
 ///
 /// The message quotes nothing from the line, which may hold a password.
 pub(super) fn bare(text: &str) -> Result<Vec<u8>, String> {
-    let escaped = text.trim_start_matches('b').trim_matches(['"', '\'']).strip_prefix("\\x");
-    let pairs = [(text, ":"), (text, "-"), (escaped.unwrap_or_default(), "\\x")];
-    let is_in_pairs = |(text, mark): &(&str, &str)| text.split(mark).all(|pair| pair.len() == 2);
-    let joined = pairs.into_iter().find(is_in_pairs).map(|(text, mark)| text.replace(mark, ""));
-    let text = joined.as_deref().unwrap_or(text);
+    let quoted = between_quotes(text);
+    let text = quoted.unwrap_or(text);
+    let is_escaped = text.starts_with("\\x") || quoted.is_some() && text.contains("\\x");
+    if let Some(bytes) = is_escaped.then(|| unescaped(text)).flatten() {
+        return Ok(bytes);
+    }
+    let is_in_pairs = |mark: &char| text.split(*mark).all(|pair| pair.trim().len() == 2);
+    let joined = [':', '-', ','].into_iter().find(is_in_pairs).map(|mark| text.replace(mark, ""));
+    let text = joined.as_deref().or(text.strip_prefix("0x")).unwrap_or(text);
     if let Some(index) = text.chars().position(|c| !c.is_ascii_hexdigit() && !c.is_whitespace()) {
         return Err(format!("character {} is not a hex digit or a space", index + 1));
     }
@@ -20,43 +24,29 @@ pub(super) fn bare(text: &str) -> Result<Vec<u8>, String> {
     hex::decode(digits).map_err(|_| "it has an odd number of hex digits".to_owned())
 }
 
-/// A line of an array such as `byte[] step = { 0x02, 0x81, ... };`.
-pub(super) struct ArrayLine {
-    pub(super) bytes: Vec<u8>,
-    pub(super) opens: bool,
-    pub(super) goes_on: bool,
-    /// Wireshark names the arrays of a stream `peer0_0`, `peer1_0` and so on.
-    pub(super) peer: Option<Side>,
-    pub(super) is_first: bool,
+/// What is inside `"..."`, `b'...'` or backticks, which a backslash may follow.
+fn between_quotes(text: &str) -> Option<&str> {
+    let text = text.strip_prefix('b').unwrap_or(text).trim_end_matches(['\\', ';', ',', ' ']);
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    ['"', '\'', '`'].into_iter().find_map(inside).filter(|it| !it.trim().is_empty())
 }
 
-impl ArrayLine {
-    pub(super) fn parse(line: &str) -> Option<Self> {
-        let code = ["//", "/*", "#"].iter().fold(line, |line, mark| {
-            line.split_once(mark).map_or(line, |(code, _)| code).trim_end()
-        });
-        let items = code.trim_end_matches(['}', ']', ')', ';', ',', ' ']);
-        let closes = code[items.len()..].contains(['}', ']', ')', ';']);
-        let (opens, items) =
-            items.rsplit_once(['{', '[']).map_or((false, items), |it| (true, it.1));
-        let items = items.replace("(byte)", "");
-        let items = items.split([',', ' ', '\t', '\u{A0}']).filter(|item| !item.is_empty());
-        let byte = |item: &str| {
-            let digits = item.strip_prefix("0x").or(item.strip_prefix("0X"))?;
-            u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() <= 2)
+/// The bytes of a string as Python and Wireshark write them.
+fn unescaped(text: &str) -> Option<Vec<u8>> {
+    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
+    loop {
+        let (byte, after) = match rest {
+            [] => return Some(bytes),
+            [b'\\', b'x', high, low, after @ ..] => (hex::decode([*high, *low]).ok()?[0], after),
+            [b'\\', b'n', after @ ..] => (b'\n', after),
+            [b'\\', b'r', after @ ..] => (b'\r', after),
+            [b'\\', b't', after @ ..] => (b'\t', after),
+            [b'\\', byte @ (b'\\' | b'\'' | b'"'), after @ ..] => (*byte, after),
+            [b'\\' | 0x80.., ..] => return None,
+            [byte, after @ ..] => (*byte, after),
         };
-        let bytes: Vec<u8> = items.map(byte).collect::<Option<_>>()?;
-        let peers = [("peer0_", Side::Client), ("peer1_", Side::Server)];
-        let peer = peers.into_iter().find(|(name, _)| code.contains(name)).map(|(_, side)| side);
-        let goes_on = !closes && (opens || code.ends_with(','));
-        let is_first = code.contains("peer0_0[");
-        (opens || closes || !bytes.is_empty()).then_some(Self {
-            bytes,
-            opens,
-            goes_on,
-            peer,
-            is_first,
-        })
+        bytes.push(byte);
+        rest = after;
     }
 }
 

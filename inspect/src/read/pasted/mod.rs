@@ -1,5 +1,6 @@
 //! Text as people paste it: other programs' packet logs, hex dumps, arrays and bare hex.
 
+mod array;
 mod entries;
 mod heading;
 mod hex_line;

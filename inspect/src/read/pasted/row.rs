@@ -6,6 +6,8 @@ const USUAL_WIDTH: usize = 16;
 /// Far wider than any dump, so that a long line costs no more than its length.
 const LONGEST_ROW: usize = 1024;
 
+const MOST_PREFIX_GAPS: usize = 32;
+
 pub(super) struct Row {
     pub(super) offset: usize,
     pub(super) bytes: Vec<u8>,
@@ -35,6 +37,20 @@ impl Row {
         let is_like_stream = digits.len() == 8 && !has_colon && !line.ends_with('|');
         Some(Self { offset, bytes, is_like_stream })
     }
+
+    /// The row at `offset`, behind whatever a logger puts before every line.
+    pub(super) fn behind_prefix(line: &str, offset: usize) -> Option<Self> {
+        let gaps = line.match_indices([' ', '\t', ':', '|', ']']).map(|(at, _)| at + 1);
+        let rows = gaps.take(MOST_PREFIX_GAPS).map(|at| Self::parse(&line[at..], Some(offset)));
+        rows.flatten().find(|row| row.offset == offset)
+    }
+}
+
+/// Whether it numbers the columns of a dump.
+pub(super) fn is_ruler(line: &str) -> bool {
+    let wide = "00 01 02 03 04 05 06 07 08 09 0A 0B 0C 0D 0E 0F".split(' ');
+    let words = || line.split_whitespace().skip_while(|word| word.starts_with("Offset"));
+    words().take(4).eq(["0", "1", "2", "3"]) || words().take(16).eq(wide)
 }
 
 pub(super) fn offset(digits: &str) -> Option<usize> {

@@ -24,7 +24,8 @@ impl Wrapped {
             return if goes_on { Vec::new() } else { self.settle(is_sound) };
         }
         let mut settled = self.settle(&is_sound);
-        let may_go_on = entry.is_bare && WIDTHS.contains(&length) && !is_sound(&entry.bytes);
+        let is_full = WIDTHS.contains(&length) || entry.is_array && length > 0;
+        let may_go_on = entry.is_bare && is_full && !is_sound(&entry.bytes);
         if may_go_on { &mut self.0 } else { &mut settled }.push(entry);
         settled
     }
