@@ -58,9 +58,9 @@ fn side<'de, D: Deserializer<'de>>(from: D) -> Result<Side, D::Error> {
 ///
 /// Only whole packets are kept, since there is no telling where in other bytes a password lies.
 #[derive(Default)]
-pub(crate) struct Censor(RandomState);
+pub(crate) struct Redactor(RandomState);
 
-impl Censor {
+impl Redactor {
     pub(crate) fn read_of(&self, stamp: Stamp, events: &[Event]) -> Read {
         let mut read = Read::new(stamp, Vec::new());
         for event in events {

@@ -5,8 +5,6 @@ mod encode;
 mod input;
 pub(crate) mod output;
 mod packets;
-#[path = "../printable.rs"]
-mod printable;
 mod proxy;
 mod view;
 

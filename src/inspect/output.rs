@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use runewire_inspect::Record;
 use serde::Serialize;
 
-pub(crate) use super::printable::steers_terminal;
+use crate::printable::steers_terminal;
 
 /// Prints things as text, or as one line of JSON each.
 pub(super) struct Output {

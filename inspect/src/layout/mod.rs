@@ -1,8 +1,8 @@
 //! How a type of packet is laid out for one version of the client.
 //!
-//! Nothing here knows a layout. It writes specimens of the packet, and watches the parser read them.
+//! Nothing here knows a layout. It writes samples of the packet, and watches the parser read them.
 
-mod specimen;
+mod sample;
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ use crate::description::Description;
 use crate::frame::Frame;
 use crate::secrets::Secrets;
 use crate::spans::spans;
-use specimen::{Choice, Fill, Specimen};
+use sample::{Choice, Fill, SamplePacket};
 
 /// What is on the wire in one type of packet, in order. It displays as a table.
 ///
@@ -68,10 +68,10 @@ impl Layout {
     pub fn of(packet: &Descriptor, version: ClientVersion) -> Self {
         let (mut forms, mut wanted) = (Vec::new(), Some(Vec::new()));
         while let Some(choices) = wanted {
-            let specimens = [Fill::Full, Fill::Resized, Fill::Sparse, Fill::Empty]
-                .map(|fill| Specimen::new(packet, version.into(), fill, &choices));
-            forms.push(Form::of(packet, version.into(), &specimens));
-            wanted = next_choices(&specimens[0].choices);
+            let samples = [Fill::Full, Fill::Resized, Fill::Sparse, Fill::Empty]
+                .map(|fill| SamplePacket::new(packet, version.into(), fill, &choices));
+            forms.push(Form::of(packet, version.into(), &samples));
+            wanted = next_choices(&samples[0].choices);
         }
         Self { forms }
     }
@@ -93,8 +93,8 @@ fn next_choices(choices: &[Choice]) -> Option<Vec<usize>> {
 }
 
 impl Form {
-    fn of(packet: &Descriptor, caps: Capabilities, specimens: &[Specimen; 4]) -> Self {
-        let [full, resized, sparse, empty] = specimens.each_ref().map(|it| rows(packet, caps, it));
+    fn of(packet: &Descriptor, caps: Capabilities, samples: &[SamplePacket; 4]) -> Self {
+        let [full, resized, sparse, empty] = samples.each_ref().map(|it| rows(packet, caps, it));
         let (mut fields, mut is_placed) = (full.unwrap_or_default(), true);
         for (field, twin) in fields.iter_mut().zip(resized.iter().flatten()) {
             field.size = field.size.filter(|_| field.size == twin.size);
@@ -108,16 +108,16 @@ impl Form {
             field.offset = field.offset.filter(|_| is_placed);
             is_placed &= field.size.is_some();
         }
-        let commands = specimens[0].choices.iter().map(|(index, commands)| commands[*index]);
+        let commands = samples[0].choices.iter().map(|(index, commands)| commands[*index]);
         let names = commands.clone().map(|it| format!("0x{:02X} {}", it.code, it.name));
         let description = commands.last().map(|last| prose(last.about)).unwrap_or_default();
         Self { subcommand: Vec::from_iter(names).join(", "), description, fields }
     }
 }
 
-/// What one specimen shows, with each list cut down to its first element.
-fn rows(packet: &Descriptor, caps: Capabilities, specimen: &Specimen) -> Option<Vec<Field>> {
-    let frame = Frame { from: packet.side(), bytes: specimen.bytes.as_ref()?, caps };
+/// What one sample shows, with each list cut down to its first element.
+fn rows(packet: &Descriptor, caps: Capabilities, sample: &SamplePacket) -> Option<Vec<Field>> {
+    let frame = Frame { from: packet.side(), bytes: sample.bytes.as_ref()?, caps };
     let description = Description::as_declared(frame, Secrets::Revealed).ok()?;
     let spans = spans(frame, Some(description.fields())).into_iter();
     let first = spans.filter(|span| !span.path.replace("[0]", "").contains('['));
@@ -127,7 +127,7 @@ fn rows(packet: &Descriptor, caps: Capabilities, specimen: &Specimen) -> Option<
         let about = [Some(&*span.path), outer.map(|(outer, _)| outer)]
             .into_iter()
             .flatten()
-            .find_map(|path| specimen.about.get(path).filter(|about| !about.is_empty()));
+            .find_map(|path| sample.about.get(path).filter(|about| !about.is_empty()));
         Field {
             offset: Some(span.bytes.start),
             size: Some(span.bytes.len()).filter(|_| !span.kind.contains("Decimal")),
@@ -146,7 +146,7 @@ fn prose(about: &str) -> String {
 }
 
 impl Field {
-    /// Keeps of this row what holds in an emptier specimen too.
+    /// Keeps of this row what holds in an emptier sample too.
     fn compare(&mut self, other: &[Self]) {
         let is_filler = self.name.starts_with('(');
         let twin = other.iter().find(|it| it.name == self.name).filter(|_| !is_filler);

@@ -9,23 +9,23 @@ use serde_json::json;
 
 use crate::follow::event::Event;
 use crate::record::Stamp;
-use crate::recording::{Censor, Read};
+use crate::recording::{Read, Redactor};
 use crate::secrets::Secrets;
 
 pub(super) struct Recorder {
     file: File,
     /// Without one, the bytes are kept as they came.
-    censor: Option<Censor>,
+    redactor: Option<Redactor>,
 }
 
 impl Recorder {
     pub(super) fn create(path: &Path, upstream: &str, secrets: Secrets) -> io::Result<Self> {
-        let censor = (secrets == Secrets::Hidden).then(Censor::default);
+        let redactor = (secrets == Secrets::Hidden).then(Redactor::default);
         let header = json!({
             "client": "unknown",
             "client_version": "unknown",
             "server": upstream,
-            "encryption": if censor.is_some() { "none" } else { "as sent" },
+            "encryption": if redactor.is_some() { "none" } else { "as sent" },
             "actions": [],
         });
         let mut options = File::options();
@@ -33,7 +33,7 @@ impl Recorder {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.write(true).create(true).truncate(true).open(path)?;
-        let mut recorder = Self { file, censor };
+        let mut recorder = Self { file, redactor };
         recorder.write_line(&header).map(|()| recorder)
     }
 
@@ -44,8 +44,8 @@ impl Recorder {
         bytes: &[u8],
         events: &[Event],
     ) -> io::Result<()> {
-        let read = match &self.censor {
-            Some(censor) => censor.read_of(stamp, events),
+        let read = match &self.redactor {
+            Some(redactor) => redactor.read_of(stamp, events),
             None => Read::new(stamp, bytes.to_vec()),
         };
         if read.is_empty() { Ok(()) } else { self.write_line(&read) }

@@ -16,7 +16,7 @@ use runewire_core::packet::status::StatusKind;
 use crate::frame::written_either;
 use crate::spans::join;
 
-/// How much a specimen holds. What differs between them is optional, or varies in size.
+/// How much a sample holds. What differs between them is optional, or varies in size.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fill {
     /// Some of everything.
@@ -29,10 +29,10 @@ pub(super) enum Fill {
     Empty,
 }
 
-/// A sub-command that a specimen took: which, out of these.
+/// A sub-command that a sample took: which, out of these.
 pub(super) type Choice = (usize, &'static [Command]);
 
-pub(super) struct Specimen {
+pub(super) struct SamplePacket {
     /// `None` if the packet cannot hold so little.
     pub(super) bytes: Option<Vec<u8>>,
     pub(super) choices: Vec<Choice>,
@@ -40,7 +40,7 @@ pub(super) struct Specimen {
     pub(super) about: HashMap<String, &'static str>,
 }
 
-impl Specimen {
+impl SamplePacket {
     /// It takes the sub-commands in `wanted`, outermost first, and the first of any beyond those.
     pub(super) fn new(
         packet: &Descriptor,
