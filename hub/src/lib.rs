@@ -35,5 +35,5 @@ pub use limits::Limits;
 pub use listeners::{Context, Listeners, Order};
 pub use log::PACKET_LOG;
 pub use metrics::{Metrics, Traffic};
-pub use network::Network;
+pub use network::{Network, Recipient, Urgency};
 pub use rate::Quota;

@@ -4,7 +4,7 @@ use std::time::Duration;
 use runewire_core::connection;
 use serde::{Deserialize, Deserializer, de};
 
-/// Limits on connections. None but `trade_delay_ms` can be 0.
+/// Limits on connections. Only those in milliseconds can be 0.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -48,6 +48,10 @@ pub struct Limits {
     pub legal_speed: bool,
     /// For how long after a trade's offer changes an acceptance does not count.
     pub trade_delay_ms: u32,
+    /// How long speech and what happens nearby may wait, so that one write carries many packets.
+    pub near_gather_ms: u16,
+    /// The same for what happens far away. It is never less than `near_gather_ms`.
+    pub far_gather_ms: u16,
 }
 
 impl Default for Limits {
@@ -74,6 +78,8 @@ impl Default for Limits {
             bystander_burst_bytes: positive(8192),
             legal_speed: core.legal_speed,
             trade_delay_ms: core.trade_delay.as_millis() as u32,
+            near_gather_ms: 25,
+            far_gather_ms: 100,
         }
     }
 }

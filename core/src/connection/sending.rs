@@ -58,6 +58,12 @@ impl<'o> Encoded<'o> {
         self.wire
     }
 
+    /// Whether a connection learns anything from sending it, as it does from a target cursor. If
+    /// not, [`Connection::encrypt`] does all that [`Connection::forward`] would.
+    pub const fn changes_connection(&self) -> bool {
+        !matches!(self.notice, Notice::None)
+    }
+
     /// Whether it tells a trader that the offer has changed: new money, or both ticks cleared.
     pub const fn changes_trade(&self) -> bool {
         matches!(self.notice, Notice::Trade(TradeNotice::Changed(_)))
@@ -135,11 +141,18 @@ impl Connection {
         self.sent(now, packet.notice, copy);
     }
 
+    /// The same for the wire bytes of any number of packets, none of which
+    /// [changes the connection](Encoded::changes_connection).
+    #[inline]
+    pub fn encrypt(&mut self, copies: &mut [u8]) {
+        if let Some(cipher) = &mut self.cipher {
+            cipher.apply(copies);
+        }
+    }
+
     #[inline]
     fn sent(&mut self, now: Instant, notice: Notice, wire: &mut [u8]) {
-        if let Some(cipher) = &mut self.cipher {
-            cipher.apply(wire);
-        }
+        self.encrypt(wire);
         if !matches!(notice, Notice::None) {
             self.take_notice(now, notice);
         }

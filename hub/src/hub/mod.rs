@@ -117,7 +117,7 @@ impl<G: Game> Service for Hub<G> {
         if let Closed::Refused(reason) = why {
             self.network.note_refusal(id, reason);
         }
-        if let Some(client) = self.network.clients.open_mut(id) {
+        if let Some(client) = self.network.caught_up(id) {
             client.lifecycle = Lifecycle::Ended;
             self.network.schedule.departed.push_back(id);
         }

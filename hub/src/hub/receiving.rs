@@ -45,6 +45,7 @@ impl<G: Game> Hub<G> {
         }
         let now = self.network.now;
         let client = self.network.clients.open_mut(id)?;
+        self.network.batches.catch_up(client);
         let unsent = client.outbox.len();
         match client.connection.receive(now, input) {
             Ok(Received::Frame { bytes, event }) => {

@@ -25,6 +25,8 @@ pub(crate) struct Client {
     pub(super) debts: Debts,
     pub(super) share: Share,
     pub(crate) outbox: BytesMut,
+    /// Whether packets in a batch may come after its outbox.
+    pub(super) reads_batch: bool,
     pub(crate) flush: Flush,
     /// How much of the outbox must leave before it has been told of a change to its trade.
     pub(super) trade_backlog: Option<usize>,
@@ -84,6 +86,7 @@ impl Client {
             debts: Debts::default(),
             share: Share::default(),
             outbox: BytesMut::new(),
+            reads_batch: false,
             flush: Flush::Idle,
             trade_backlog: None,
             busy_until: Instant::START,

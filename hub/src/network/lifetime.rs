@@ -16,6 +16,7 @@ impl Network {
     /// Ends a connection once all that was sent to it has gone out. Nothing more is read from it.
     pub fn close(&mut self, id: ConnectionId) {
         if let Some(client) = self.clients.open_mut(id) {
+            self.batches.catch_up(client);
             client.lifecycle = Lifecycle::Closing;
             client.inbox = Default::default();
             self.schedule.departed.push_back(id);
@@ -40,6 +41,7 @@ impl Network {
         if std::mem::replace(&mut client.lifecycle, Lifecycle::Ended) == Lifecycle::Open {
             self.schedule.departed.push_back(id);
         }
+        self.batches.catch_up(client);
         (client.inbox, client.outbox) = Default::default();
         self.schedule.announce(Output::Abort(id));
         true

@@ -1,9 +1,12 @@
 //! Every connection, as a game sees them.
 
+mod batch;
 mod charging;
 mod client;
+mod delivery;
 mod lifetime;
 mod overflow;
+mod recipient;
 mod schedule;
 mod sending;
 mod table;
@@ -16,9 +19,11 @@ use runewire_core::Instant;
 use runewire_core::connection::{self, Connection};
 use runewire_core::service::{ConnectionId, Peer};
 
+use batch::Batches;
 use charging::{Meter, Rates};
 pub(crate) use client::{Client, Flush, Lifecycle, Pause, consume};
 use overflow::Overflow;
+pub use recipient::{Recipient, Urgency};
 use schedule::Schedule;
 use sending::Scratch;
 use table::Table;
@@ -38,6 +43,7 @@ pub struct Network {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) cause: Cause,
     pub(crate) meter: Meter,
+    pub(crate) batches: Batches,
     rates: Rates,
     overflow: Vec<Overflow>,
     refusals: RefusalLog,
@@ -69,13 +75,14 @@ impl Network {
             rates: Rates::new(&limits),
             overflow: Vec::new(),
             meter: Meter::default(),
+            batches: Batches::default(),
+            schedule: Schedule::new(&limits),
             limits,
             clients: Table::default(),
-            schedule: Schedule::default(),
             metrics: Arc::new(Metrics::new()),
             cause: Cause::Outside,
             refusals: RefusalLog::default(),
-            scratch: Scratch::new(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -101,7 +108,16 @@ impl Network {
 
     /// The same, for telling it what only the game knows.
     pub fn connection_mut(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.clients.open_mut(id).map(|client| &mut client.connection)
+        self.caught_up(id).map(|client| &mut client.connection)
+    }
+
+    /// An open client with all that it is owed in its outbox, for whatever may change that or its
+    /// connection.
+    #[inline]
+    pub(crate) fn caught_up(&mut self, id: ConnectionId) -> Option<&mut Client> {
+        let client = self.clients.open_mut(id)?;
+        self.batches.catch_up(client);
+        Some(client)
     }
 
     /// Who is on a connection.

@@ -8,32 +8,87 @@ use runewire_core::Instant;
 use runewire_core::connection::Phase;
 use runewire_core::service::{ConnectionId, Output};
 
-use super::{Client, Flush, Pause, Table};
+use super::{Cause, Client, Flush, Pause, Table, Urgency};
+use crate::Limits;
 
-/// How long what others do may wait, so that one write carries many packets. It stays under the
-/// promised 25 ms, since timers fire late.
-const GATHER: Duration = Duration::from_millis(24);
-
+/// An outbox this full is worth a write of its own.
+const ENOUGH_TO_WRITE: usize = 16 * 1024;
+/// Timers fire late, so a wait ends this much before its limit.
+const MARGIN: Duration = Duration::from_millis(1);
 /// Waits end on a multiple of this, so that one wake-up of the runtime serves many connections.
 const TICK: Duration = Duration::from_millis(3);
 
-fn end_of_gathering(now: Instant) -> Instant {
-    let latest = now + GATHER;
-    let past_tick = latest.as_micros() % TICK.as_micros() as u64;
-    latest - Duration::from_micros(past_tick)
+/// The connections whose packets of one urgency are waiting for more.
+#[derive(Debug)]
+struct Gathering {
+    wait: Duration,
+    /// In order of time, as no wait ends before an earlier one.
+    queue: VecDeque<(Instant, ConnectionId)>,
 }
 
-#[derive(Debug, Default)]
+impl Gathering {
+    fn new(milliseconds: u16) -> Self {
+        let wait = Duration::from_millis(milliseconds.into()).saturating_sub(MARGIN);
+        Self { wait, queue: VecDeque::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, now: Instant, client: &mut Client) {
+        let latest = now + self.wait;
+        if match client.flush {
+            Flush::Idle => true,
+            Flush::GatheringUntil(due) => due > latest,
+            Flush::Queued | Flush::Announced => false,
+        } {
+            let due = latest - Duration::from_micros(latest.as_micros() % TICK.as_micros() as u64);
+            client.flush = Flush::GatheringUntil(due);
+            self.queue.push_back((due, client.id));
+        }
+    }
+
+    fn next(&mut self, now: Instant, clients: &mut Table) -> Option<ConnectionId> {
+        while let Some(&(due, id)) = self.queue.front() {
+            // A sooner write may have carried these bytes already.
+            let client =
+                clients.get_mut(id).filter(|client| client.flush == Flush::GatheringUntil(due));
+            if client.is_some() && now < due {
+                break;
+            }
+            self.queue.pop_front();
+            if let Some(client) = client {
+                client.flush = Flush::Announced;
+                return Some(id);
+            }
+        }
+        None
+    }
+
+    fn next_due(&self) -> Option<Instant> {
+        self.queue.front().map(|(due, _)| *due)
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Schedule {
     urgent: VecDeque<Output>,
-    /// In order of time, as no wait ends before an earlier one.
-    gathering: VecDeque<(Instant, ConnectionId)>,
+    near: Gathering,
+    far: Gathering,
     resumes: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
     /// Connections whose end the game has yet to hear of.
     pub(crate) departed: VecDeque<ConnectionId>,
 }
 
 impl Schedule {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        Self {
+            urgent: VecDeque::new(),
+            near: Gathering::new(limits.near_gather_ms),
+            far: Gathering::new(limits.far_gather_ms.max(limits.near_gather_ms)),
+            resumes: BinaryHeap::new(),
+            departed: VecDeque::new(),
+        }
+    }
+
     pub(crate) fn flush_now(&mut self, client: &mut Client) {
         if matches!(client.flush, Flush::Idle | Flush::GatheringUntil(_)) {
             client.flush = Flush::Queued;
@@ -42,26 +97,37 @@ impl Schedule {
     }
 
     #[inline]
-    pub(crate) fn flush_soon(&mut self, now: Instant, client: &mut Client) {
-        if client.flush == Flush::Idle {
-            let due = end_of_gathering(now);
-            client.flush = Flush::GatheringUntil(due);
-            self.gathering.push_back((due, client.id));
+    pub(crate) fn flush_if_full(&mut self, client: &mut Client) {
+        if client.outbox.len() > ENOUGH_TO_WRITE {
+            self.flush_now(client);
         }
     }
 
-    /// A lone timer is on time, and those that follow it closely share a write. A login never waits.
+    /// Sees to it that a packet which is about to be queued leaves soon enough.
     #[inline]
-    pub(crate) fn flush_for_timer(&mut self, now: Instant, client: &mut Client) {
-        if client.connection.phase() != Phase::World {
-            return self.flush_now(client);
+    pub(crate) fn flush_for(
+        &mut self,
+        cause: Cause,
+        urgency: Urgency,
+        now: Instant,
+        client: &mut Client,
+    ) {
+        let may_wait = match cause {
+            Cause::Client(actor) => actor != client.id,
+            // A login never waits.
+            Cause::Game if client.connection.phase() != Phase::World => false,
+            Cause::Game if urgency == Urgency::Far => true,
+            // A lone timer is on time, and those that follow it closely share a write.
+            Cause::Game => {
+                now < std::mem::replace(&mut client.busy_until, now + self.near.wait * 2)
+            }
+            Cause::Outside => false,
+        };
+        match urgency {
+            _ if !may_wait => self.flush_now(client),
+            Urgency::Near => self.near.add(now, client),
+            Urgency::Far => self.far.add(now, client),
         }
-        if now < client.busy_until {
-            self.flush_soon(now, client);
-        } else {
-            self.flush_now(client);
-        }
-        client.busy_until = now + GATHER;
     }
 
     pub(crate) fn announce(&mut self, output: Output) {
@@ -87,20 +153,7 @@ impl Schedule {
         now: Instant,
         clients: &mut Table,
     ) -> Option<ConnectionId> {
-        while let Some(&(due, id)) = self.gathering.front() {
-            // An urgent write may have carried these bytes already.
-            let client =
-                clients.get_mut(id).filter(|client| client.flush == Flush::GatheringUntil(due));
-            if client.is_some() && now < due {
-                break;
-            }
-            self.gathering.pop_front();
-            if let Some(client) = client {
-                client.flush = Flush::Announced;
-                return Some(id);
-            }
-        }
-        None
+        self.near.next(now, clients).or_else(|| self.far.next(now, clients))
     }
 
     pub(crate) fn next_resume(&mut self, now: Instant) -> Option<ConnectionId> {
@@ -116,6 +169,6 @@ impl Schedule {
 
     pub(crate) fn next_due(&self) -> Option<Instant> {
         let resume = self.resumes.peek().map(|Reverse((due, _))| *due);
-        self.gathering.front().map(|(due, _)| *due).into_iter().chain(resume).min()
+        [self.near.next_due(), self.far.next_due(), resume].into_iter().flatten().min()
     }
 }

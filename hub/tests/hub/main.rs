@@ -2,6 +2,7 @@
 
 mod caps;
 mod charging;
+mod crowds;
 mod pauses;
 mod rig;
 mod sending;

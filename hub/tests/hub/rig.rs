@@ -78,7 +78,10 @@ impl<S: Service> Rig<S> {
 
     /// A player in the world, who has read all that was sent so far.
     pub(crate) fn join(&mut self) -> Player {
-        let connection = ClientConnection::game(ClientVersion::MODERN, KEY);
+        self.join_with(ClientConnection::game(ClientVersion::MODERN, KEY))
+    }
+
+    pub(crate) fn join_with(&mut self, connection: ClientConnection) -> Player {
         let mut player = Player { id: self.open([127, 0, 0, 1]).unwrap(), connection };
         self.send(&mut player, game_login());
         self.send(&mut player, PlayCharacter::default());
@@ -105,12 +108,16 @@ impl<S: Service> Rig<S> {
 
     /// The opcodes of the packets that have reached a player since the last call.
     pub(crate) fn opcodes(&mut self, player: &mut Player) -> Vec<u8> {
+        self.frames(player).iter().map(|frame| frame[0]).collect()
+    }
+
+    pub(crate) fn frames(&mut self, player: &mut Player) -> Vec<Vec<u8>> {
         let unread = std::mem::take(&mut self.socket(player.id).unread);
-        let (mut input, mut buffer, mut opcodes) = (&unread[..], [0; MAX_READ], Vec::new());
+        let (mut input, mut buffer, mut frames) = (&unread[..], [0; MAX_READ], Vec::new());
         while let Some(incoming) = player.connection.receive(&mut input, &mut buffer).unwrap() {
-            opcodes.push(incoming.bytes[0]);
+            frames.push(incoming.bytes.to_vec());
         }
-        opcodes
+        frames
     }
 
     pub(crate) fn pass(&mut self, time: Duration) {

@@ -36,7 +36,7 @@ impl Presenter<'_> {
         if closed.is_lent || in_place.is_some() {
             self.network.send(eye.id, RemoveEntity { serial: container });
         }
-        in_place.into_iter().for_each(|item| self.draw_item(&[eye.id], item));
+        in_place.into_iter().for_each(|item| self.draw_item(&[eye.id.into()], item));
     }
 
     pub(super) fn close_for_all(&mut self, container: Serial) {
@@ -73,7 +73,7 @@ impl Presenter<'_> {
         let wearer = container.place.parent().filter(is_in_view);
         match container.place {
             Place::Worn { layer, .. } if wearer.is_some() && layer <= Layer::BANK => {
-                self.draw_item(&[eye.id], container)
+                self.draw_item(&[eye.id.into()], container)
             }
             _ => {
                 let Item { serial, graphic, hue, .. } = *container;
@@ -96,6 +96,6 @@ impl Presenter<'_> {
         let shown = || world.contents(container).filter(|item| !item.kind.is_concealed);
         let items: Vec<_> = shown().filter_map(packets::contained).collect();
         self.network.send(eye.id, ContainerContents { items: items[..].into() });
-        shown().for_each(|item| self.announce_item(&[eye.id], item));
+        shown().for_each(|item| self.announce_item(&[eye.id.into()], item));
     }
 }

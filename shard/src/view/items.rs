@@ -3,10 +3,10 @@
 use runewire_core::connection::Connection;
 use runewire_core::packet::item::{LiftRefusal, LiftRejected};
 use runewire_core::packet::world::RemoveEntity;
-use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Layer, Serial};
+use runewire_hub::Recipient;
 
-use super::sight::ids;
+use super::sight::{ids, recipients};
 use super::{Presenter, packets};
 use crate::world::{End, Item, Place};
 
@@ -14,7 +14,7 @@ impl Presenter<'_> {
     /// Shows an item, where it now is, to all who see that place.
     pub(super) fn item_arrived(&mut self, serial: Serial) {
         let Some(item) = self.world.item(serial) else { return };
-        self.draw_item(&ids(self.view.sight.audience(self.world, item, item.place)), item);
+        self.draw_item(&recipients(self.view.sight.audience(self.world, item, item.place)), item);
         self.belongings_changed(item.place);
     }
 
@@ -52,9 +52,9 @@ impl Presenter<'_> {
         self.network.broadcast(readers, RemoveEntity { serial });
     }
 
-    pub(crate) fn draw_item(&mut self, to: &[ConnectionId], item: &Item) {
+    pub(crate) fn draw_item(&mut self, to: &[Recipient], item: &Item) {
         let terrain = self.terrain;
-        self.network.broadcast_with(to.iter().copied(), |caps| packets::item(item, terrain, caps));
+        self.network.broadcast_to(to, |caps| packets::item(item, terrain, caps));
         self.announce_item(to, item);
     }
 

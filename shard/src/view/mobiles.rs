@@ -6,11 +6,11 @@ use runewire_core::packet::mobile::{
     Equipment, HealthBar, HealthBarKind, HealthBars, HealthBarsEnhanced, MobileIncoming, MobileName,
 };
 use runewire_core::packet::world::RemoveEntity;
-use runewire_core::service::ConnectionId;
 use runewire_core::wire::Serial;
+use runewire_hub::Recipient;
 use smallvec::SmallVec;
 
-use super::sight::ids;
+use super::sight::{ids, recipients};
 use super::status::short_name;
 use super::{Eye, Presenter, packets};
 use crate::world::Mobile;
@@ -18,7 +18,7 @@ use crate::world::Mobile;
 impl Presenter<'_> {
     pub(super) fn mobile_appeared(&mut self, serial: Serial) {
         if let Some(mobile) = self.world.mobile(serial) {
-            self.introduce(&ids(self.bystanders(mobile)), mobile);
+            self.introduce(&recipients(self.bystanders(mobile)), mobile);
         }
     }
 
@@ -34,10 +34,10 @@ impl Presenter<'_> {
             self.bystanders(now).partition(|eye| eye.notices(before));
         let lost = ids(self.bystanders(before).filter(|eye| !eye.notices(now)));
         self.network.broadcast(lost, RemoveEntity { serial });
-        self.introduce(&ids(gained), now);
+        self.introduce(&recipients(gained), now);
 
-        let (others, own) = (ids(still), self.view.sight.eye(serial));
-        let all: Vec<_> = others.iter().copied().chain(own.map(|eye| eye.id)).collect();
+        let (others, own) = (recipients(still), self.view.sight.eye(serial));
+        let all: Vec<_> = others.iter().copied().chain(own.map(|eye| eye.id.into())).collect();
         if now.health_bar != before.health_bar {
             self.colour_health_bar(&all, now);
         }
@@ -49,8 +49,8 @@ impl Presenter<'_> {
             self.redraw(&others, now);
         }
         if now.name != before.name {
-            self.network
-                .broadcast(all.iter().copied(), MobileName { serial, name: short_name(now) });
+            let name = MobileName { serial, name: short_name(now) };
+            self.network.broadcast_to(&all, |_| Some(name.into()));
             self.announce_mobile(&all, now);
         }
         self.update_others_bars(&others, before, now);
@@ -76,7 +76,7 @@ impl Presenter<'_> {
     }
 
     /// Shows a mobile, with what it wears, to clients that did not have it in view.
-    pub(super) fn introduce(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+    pub(super) fn introduce(&mut self, to: &[Recipient], mobile: &Mobile) {
         if to.is_empty() {
             return;
         }
@@ -89,7 +89,7 @@ impl Presenter<'_> {
                 hue: item.hue,
             })
             .collect();
-        self.network.broadcast_with(to.iter().copied(), |caps| {
+        self.network.broadcast_to(to, |caps| {
             let mobile = packets::moving(mobile, caps);
             Some(MobileIncoming { mobile, equipment: equipment[..].into() }.into())
         });
@@ -99,24 +99,21 @@ impl Presenter<'_> {
 
     /// Shows where a mobile is and how it looks, to clients that have it in view.
     #[inline]
-    pub(super) fn redraw(&mut self, to: &[ConnectionId], mobile: &Mobile) {
-        let to = to.iter().copied();
-        self.network.broadcast_with(to, |caps| Some(packets::moving(mobile, caps).into()));
+    pub(super) fn redraw(&mut self, to: &[Recipient], mobile: &Mobile) {
+        self.network.broadcast_to(to, |caps| Some(packets::moving(mobile, caps).into()));
     }
 
-    fn colour_health_bar(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+    fn colour_health_bar(&mut self, to: &[Recipient], mobile: &Mobile) {
         let colours = mobile.health_bar;
         let bars = [
             HealthBar { kind: HealthBarKind::POISONED, level: colours.is_green.into() },
             HealthBar { kind: HealthBarKind::INVULNERABLE, level: colours.is_yellow.into() },
         ];
         let (serial, bars) = (mobile.serial, bars[..].into());
-        self.network.broadcast_with(to.iter().copied(), |caps| {
-            match caps.has(Capability::ENHANCED) {
-                true => Some(HealthBarsEnhanced { serial, bars }.into()),
-                false => {
-                    caps.has(Capability::HEALTH_BARS).then_some(HealthBars { serial, bars }.into())
-                }
+        self.network.broadcast_to(to, |caps| match caps.has(Capability::ENHANCED) {
+            true => Some(HealthBarsEnhanced { serial, bars }.into()),
+            false => {
+                caps.has(Capability::HEALTH_BARS).then_some(HealthBars { serial, bars }.into())
             }
         });
     }

@@ -3,7 +3,7 @@
 use runewire_core::packet::world::{RemoveEntity, ServerChange};
 use runewire_core::wire::Serial;
 
-use super::sight::ids;
+use super::sight::{Onlookers, ids};
 use super::{Eye, Presenter};
 use crate::world::{Gait, Mobile, Position};
 
@@ -27,16 +27,11 @@ impl Presenter<'_> {
     fn stepped(&mut self, mobile: &Mobile, own: Option<Eye>, from: Position, gait: Gait) {
         let mut onlookers = std::mem::take(&mut self.view.onlookers);
         self.view.sight.find_onlookers(mobile, from.at, &mut onlookers);
-        if !onlookers.still.is_empty() {
-            self.redraw(&onlookers.still, mobile);
-            onlookers.still.clear();
-        }
-        if !onlookers.lost.is_empty() {
-            self.network
-                .broadcast(onlookers.lost.drain(..), RemoveEntity { serial: mobile.serial });
-        }
-        self.introduce(&onlookers.gained, mobile);
-        onlookers.gained.clear();
+        let Onlookers { still, gained, lost } = &mut onlookers;
+        self.redraw(still, mobile);
+        self.network.broadcast_to(lost, |_| Some(RemoveEntity { serial: mobile.serial }.into()));
+        self.introduce(gained, mobile);
+        [still, gained, lost].into_iter().for_each(Vec::clear);
         self.view.onlookers = onlookers;
 
         let Some(eye) = own else { return };

@@ -8,6 +8,7 @@
 
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Facet, Point, Serial};
+use runewire_hub::{Recipient, Urgency};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -19,6 +20,8 @@ use crate::world::{Grid, Item, Mobile, Place, Position, World};
 pub(crate) const FURTHEST_VIEW: u8 = 24;
 /// How far a player sees until it asks.
 const USUAL_VIEW: u8 = 18;
+/// A step further away than this can be shown a little late.
+const NEAR: u16 = 8;
 /// More open containers and boards than this, and the oldest stops getting updates.
 const MOST_OPENED: usize = 64;
 
@@ -88,9 +91,9 @@ struct Watcher {
 /// Who sees a step, other than the mobile that takes it.
 #[derive(Debug, Default)]
 pub(super) struct Onlookers {
-    pub(super) still: Vec<ConnectionId>,
-    pub(super) gained: Vec<ConnectionId>,
-    pub(super) lost: Vec<ConnectionId>,
+    pub(super) still: Vec<Recipient>,
+    pub(super) gained: Vec<Recipient>,
+    pub(super) lost: Vec<Recipient>,
 }
 
 /// Every player, and what it has open.
@@ -170,17 +173,29 @@ impl Sight {
     pub(super) fn find_onlookers(&self, mobile: &Mobile, from: Point, into: &mut Onlookers) {
         let Position { facet, at: to, .. } = mobile.position;
         let around = Area::around(facet, to, u16::from(self.furthest) + 1);
-        self.grid.within(around).for_each(|(at, eye)| {
-            if eye.serial == mobile.serial || !eye.notices(mobile) {
-                return;
-            }
-            match (at.distance(from) <= eye.range.into(), at.distance(to) <= eye.range.into()) {
-                (true, true) => into.still.push(eye.id),
-                (false, true) => into.gained.push(eye.id),
-                (true, false) => into.lost.push(eye.id),
-                (false, false) => {}
-            }
-        });
+        let Onlookers { still, gained, lost } = into;
+        // Read once, as a crowd makes this loop run millions of times a second.
+        let (mover, is_hidden) = (mobile.serial, mobile.is_hidden);
+        for sector in self.grid.sectors_over(around) {
+            still.extend(sector.iter().filter_map(|&(at, eye)| {
+                if eye.serial == mover || is_hidden && !eye.notices(mobile) {
+                    return None;
+                }
+                let (range, distance) = (eye.range.into(), at.distance(to));
+                let urgency = if distance <= NEAR { Urgency::Near } else { Urgency::Far };
+                let recipient = Recipient::new(eye.id, urgency);
+                if distance < range {
+                    return Some(recipient);
+                }
+                match (at.distance(from) <= range, distance <= range) {
+                    (true, true) => return Some(recipient),
+                    (false, true) => gained.push(recipient),
+                    (true, false) => lost.push(recipient),
+                    (false, false) => {}
+                }
+                None
+            }));
+        }
     }
 
     /// The players who are shown an item at `place`, other than by having it lent.
@@ -300,4 +315,9 @@ impl Sight {
 /// The connections of some players.
 pub(super) fn ids(eyes: impl IntoIterator<Item = Eye>) -> Vec<ConnectionId> {
     eyes.into_iter().map(|eye| eye.id).collect()
+}
+
+/// The same, for what none of them should wait for.
+pub(super) fn recipients(eyes: impl IntoIterator<Item = Eye>) -> Vec<Recipient> {
+    eyes.into_iter().map(|eye| eye.id.into()).collect()
 }

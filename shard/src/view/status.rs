@@ -9,6 +9,7 @@ use runewire_core::packet::status::{
 };
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Serial, Text};
+use runewire_hub::Recipient;
 
 use super::{Eye, Presenter};
 use crate::text::cut_to;
@@ -94,15 +95,11 @@ impl Presenter<'_> {
         }
     }
 
-    pub(super) fn update_others_bars(
-        &mut self,
-        to: &[ConnectionId],
-        before: &Mobile,
-        now: &Mobile,
-    ) {
+    pub(super) fn update_others_bars(&mut self, to: &[Recipient], before: &Mobile, now: &Mobile) {
         let (serial, current) = (now.serial, now.hits.percent());
         if current != before.hits.percent() {
-            self.network.broadcast(to.iter().copied(), Hits { serial, max: OTHERS_HITS, current });
+            let hits = Hits { serial, max: OTHERS_HITS, current };
+            self.network.broadcast_to(to, |_| Some(hits.into()));
         }
     }
 

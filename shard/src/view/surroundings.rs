@@ -11,7 +11,7 @@ impl Presenter<'_> {
     /// Shows a player itself and everything in its view.
     pub(crate) fn show_surroundings(&mut self, eye: Eye) {
         let me = self.world.played(eye.serial);
-        self.introduce(&[eye.id], me);
+        self.introduce(&[eye.id.into()], me);
         self.show_all_in(eye, eye.field(me.position), |_| true);
         self.lend_again(eye);
     }
@@ -33,12 +33,12 @@ impl Presenter<'_> {
         let world = self.world;
         world.mobiles_in(area).for_each(|other| {
             if other.serial != eye.serial && eye.notices(other) && is_wanted(other.position.at) {
-                self.introduce(&[eye.id], other);
+                self.introduce(&[eye.id.into()], other);
             }
         });
         world.lying_in(area).for_each(|(at, item)| {
             if eye.notices_lying(item) && is_wanted(at) {
-                self.draw_item(&[eye.id], item);
+                self.draw_item(&[eye.id.into()], item);
             }
         });
     }

@@ -6,6 +6,7 @@ use runewire_core::Capability;
 use runewire_core::packet::tooltip::{Property, Tooltip, TooltipRevision};
 use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Cliloc, Serial};
+use runewire_hub::Recipient;
 use rustc_hash::FxBuildHasher;
 
 use super::Presenter;
@@ -47,17 +48,17 @@ impl Presenter<'_> {
         self.network.send(to, Tooltip { serial, revision, properties: properties[..].into() });
     }
 
-    pub(super) fn announce_item(&mut self, to: &[ConnectionId], item: &Item) {
+    pub(super) fn announce_item(&mut self, to: &[Recipient], item: &Item) {
         self.announce(to, item.serial, item_revision(item));
     }
 
-    pub(super) fn announce_mobile(&mut self, to: &[ConnectionId], mobile: &Mobile) {
+    pub(super) fn announce_mobile(&mut self, to: &[Recipient], mobile: &Mobile) {
         self.announce(to, mobile.serial, mobile_revision(mobile));
     }
 
-    fn announce(&mut self, to: &[ConnectionId], serial: Serial, revision: u32) {
+    fn announce(&mut self, to: &[Recipient], serial: Serial, revision: u32) {
         let packet = TooltipRevision { serial, revision: revision | ANNOUNCED };
-        self.network.broadcast_with(to.iter().copied(), |caps| {
+        self.network.broadcast_to(to, |caps| {
             caps.has(Capability::TOOLTIP_REVISIONS).then_some(packet.into())
         });
     }

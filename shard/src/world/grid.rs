@@ -115,10 +115,16 @@ impl<T: Copy + PartialEq> Grid<T> {
         self.sectors.get(&sector).map_or(&[], Vec::as_slice)
     }
 
+    /// All that is in the sectors which an area touches, a sector at a time.
+    #[inline]
+    pub(crate) fn sectors_over(&self, area: Area) -> impl Iterator<Item = &[(Point, T)]> {
+        Sector::over(area).map(|sector| self.in_sector(sector))
+    }
+
     #[inline]
     pub(crate) fn within(&self, area: Area) -> impl Iterator<Item = (Point, T)> {
-        Sector::over(area)
-            .flat_map(|sector| self.in_sector(sector))
+        self.sectors_over(area)
+            .flatten()
             .copied()
             .filter(move |(at, _)| area.contains(area.facet(), *at))
     }

@@ -1,5 +1,5 @@
 use runewire::testing::TestShard;
-use runewire_core::packet::encoded::{EncodedRequest, EncodedCommand};
+use runewire_core::packet::encoded::{EncodedCommand, EncodedRequest};
 use runewire_core::packet::gump::{GumpId, GumpReply};
 use runewire_core::packet::help::{OpenStore, Profile, ProfileAction, ProfileRequest};
 use runewire_core::wire::Serial;
@@ -29,8 +29,14 @@ pub(crate) fn buttons_with_nothing_behind_them_say_so() {
     let mut ada = shard.join("Ada");
     let (serial, switches) = (ada.serial(), [ada.serial().0]);
     let button = |command| EncodedRequest { player: serial, command };
-    assert_eq!(ada.ask(button(EncodedCommand::QuestMenu)).messages(), ["There are no quests here."]);
-    assert_eq!(ada.ask(button(EncodedCommand::GuildMenu)).messages(), ["There are no guilds here."]);
+    assert_eq!(
+        ada.ask(button(EncodedCommand::QuestMenu)).messages(),
+        ["There are no quests here."]
+    );
+    assert_eq!(
+        ada.ask(button(EncodedCommand::GuildMenu)).messages(),
+        ["There are no guilds here."]
+    );
     assert_eq!(ada.ask(OpenStore {}).messages(), ["There is no store here."]);
     let (gump, switches) = (GumpId(0x1CD), switches[..].into());
     let virtues = GumpReply { serial, gump, button: 1, switches, ..GumpReply::default() };

@@ -26,7 +26,7 @@ impl Player<'_> {
     pub fn redraw_item(&mut self, serial: Serial) {
         let id = self.id();
         match self.see_item(serial).cloned() {
-            Some(item) => self.presenter().draw_item(&[id], &item),
+            Some(item) => self.presenter().draw_item(&[id.into()], &item),
             None if serial.is_item() => self.send(RemoveEntity { serial }),
             None => {}
         }
