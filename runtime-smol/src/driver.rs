@@ -4,11 +4,11 @@ use std::{io, mem, time};
 
 use runewire_core::Instant;
 use runewire_core::service::{
-    Closed, ConnectionId, LINGER, MAX_READ, Output, SHUTDOWN_GRACE, Service, Slot, Slots, Transmit,
+    Closed, ConnectionId, LINGER, Output, SHUTDOWN_GRACE, Service, Slot, Slots, Transmit,
 };
 
+use crate::carrier::{Carrier, News};
 use crate::listener::Listener;
-use crate::socket::{ReadyList, Socket};
 use crate::timer::DeadlineTimer;
 
 /// Sockets accepted in a turn.
@@ -19,31 +19,26 @@ const SENDS: usize = 32;
 const WRITES: usize = 4;
 const WRITE_BUFFER: usize = 16 * 1024;
 
+#[derive(Default)]
 struct Connection {
-    id: ConnectionId,
-    socket: Socket,
-    phase: Phase,
     /// The service announced it, and has not yet run out of things to send.
-    sending: bool,
-    queued: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Open,
-    /// The peer has stopped sending, and is getting what was ready for it.
-    Draining,
+    is_sending: bool,
+    is_queued: bool,
+    /// Nothing more is written until the carrier has news of the last write.
+    is_blocked: bool,
+    is_watched: bool,
+    /// The peer has stopped sending, and gets only what is ready for it.
+    has_input_ended: bool,
     /// The service has closed it. Input is discarded until the peer closes, or until this time.
-    Lingering(Instant),
+    lingers_until: Option<Instant>,
 }
 
 /// Moves bytes between the sockets and the service, a bounded turn at a time.
-pub(crate) struct Driver<S> {
+pub(crate) struct Driver<S, C> {
     service: S,
+    carrier: C,
     listener: Option<Listener>,
     connections: Slots<Vec<Slot<Connection>>>,
-    woken: ReadyList,
-    spare_list: Vec<ConnectionId>,
     send_queue: VecDeque<ConnectionId>,
     lingering: VecDeque<(Instant, ConnectionId)>,
     buffer: Box<[u8]>,
@@ -56,14 +51,13 @@ pub(crate) struct Driver<S> {
     finished: bool,
 }
 
-impl<S: Service> Driver<S> {
-    pub(crate) fn new(service: S, listener: Listener) -> Self {
+impl<S: Service, C: Carrier> Driver<S, C> {
+    pub(crate) fn new(service: S, carrier: C, listener: Listener) -> Self {
         Self {
             service,
+            carrier,
             listener: Some(listener),
             connections: Slots::default(),
-            woken: ReadyList::default(),
-            spare_list: Vec::new(),
             send_queue: VecDeque::new(),
             lingering: VecDeque::new(),
             buffer: vec![0; WRITE_BUFFER].into(),
@@ -97,28 +91,26 @@ impl<S: Service> Driver<S> {
     pub(crate) fn turn(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.accept(cx);
 
-        let mut woken = mem::take(&mut self.spare_list);
-        self.woken.swap(&mut woken);
         // The queue gets at least as much of a turn as input does, however busy that is.
-        let sends = SENDS + woken.len();
-        for id in woken.drain(..) {
-            let result = self.receive(id, cx.waker()).and_then(|()| self.send(id));
+        let sends = SENDS + self.carrier.begin_turn();
+        while let Some((id, news)) = self.carrier.next_news(&mut self.buffer) {
+            let result = news.map(|news| self.receive(id, news, cx.waker()));
+            let result = result.and_then(|()| self.send(id));
             self.close_if_broken(id, result);
             if self.finished {
                 return Poll::Ready(());
             }
         }
-        self.spare_list = woken;
 
         self.poll_service(cx.waker());
         for _ in 0..sends {
-            let Some(id) = self.send_queue.pop_front() else { break };
+            let next = self.send_queue.pop_front_if(|_| !self.carrier.is_behind());
+            let Some(id) = next else { break };
             let Some(connection) = self.connections.get_mut(id) else { continue };
-            connection.queued = false;
+            connection.is_queued = false;
             let result = self.send(id);
             self.close_if_broken(id, result);
         }
-
         self.close_overdue();
         if self.poll_is_due {
             self.poll_service(cx.waker());
@@ -126,12 +118,13 @@ impl<S: Service> Driver<S> {
         if self.finished {
             return Poll::Ready(());
         }
+        self.carrier.flush();
         self.schedule_next_turn(cx);
         Poll::Pending
     }
 
     fn schedule_next_turn(&mut self, cx: &mut Context<'_>) {
-        if !self.send_queue.is_empty() {
+        if !self.send_queue.is_empty() && !self.carrier.is_behind() {
             return cx.waker().wake_by_ref();
         }
         let linger_deadline = self.lingering.front().map(|&(deadline, _)| deadline);
@@ -149,64 +142,63 @@ impl<S: Service> Driver<S> {
             let Poll::Ready(accepted) = listener.poll_accept(cx) else { return };
             let Some((stream, peer)) = accepted else { continue };
             let Some(id) = self.service.handle_open(self.now(), peer) else { continue };
-            let mut socket = Socket::new(stream, self.woken.waker(id, cx.waker()));
-            let result = socket.watch_input();
-            let phase = Phase::Open;
-            self.connections
-                .insert(id, Connection { id, socket, phase, sending: false, queued: false });
+            self.carrier.adopt(id, stream, cx.waker());
+            self.connections.insert(id, Connection { is_watched: true, ..Connection::default() });
+            let result = self.carrier.watch_input(id);
             self.close_if_broken(id, result);
         }
         cx.waker().wake_by_ref();
     }
 
-    /// Acts on the reactor's news. The service is polled straight after input, so that the reply
-    /// can leave ahead of the queue.
-    fn receive(&mut self, id: ConnectionId, waker: &Waker) -> io::Result<()> {
-        let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
-        connection.socket.resume_write()?;
-        let is_open = connection.phase == Phase::Open;
-        if !connection.socket.has_input()? || is_open && !self.service.wants_input(id) {
-            return Ok(());
-        }
-        match connection.socket.read(&mut self.buffer[..MAX_READ])? {
-            Some(0) if is_open => connection.phase = Phase::Draining,
-            Some(0) => self.close(id, Closed::ByService),
-            Some(len) if is_open => {
+    /// The service is polled straight after input, so that the reply can leave ahead of the queue.
+    fn receive(&mut self, id: ConnectionId, news: News, waker: &Waker) {
+        let Some(connection) = self.connections.get_mut(id) else { return };
+        connection.is_blocked &= !news.is_written;
+        connection.is_watched &= news.input.is_none();
+        match news.input {
+            Some(0) => connection.has_input_ended = true,
+            Some(len) if connection.lingers_until.is_none() => {
                 self.service.handle_input(self.now(), id, &self.buffer[..len]);
                 self.poll_service(waker);
             }
             _ => {}
         }
-        Ok(())
     }
 
     /// Writes what the service has, then arranges for whatever the connection needs next.
     fn send(&mut self, id: ConnectionId) -> io::Result<()> {
         let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
         for _ in 0..WRITES {
-            if !connection.sending || connection.socket.is_blocked() {
+            if !connection.is_sending || connection.is_blocked {
                 break;
             }
             match self.service.poll_transmit(id, &mut self.buffer) {
-                Transmit::Bytes(len) => connection.socket.write(&self.buffer[..len])?,
-                Transmit::Idle => connection.sending = false,
+                Transmit::Bytes(len) => {
+                    connection.is_blocked = !self.carrier.write(id, &self.buffer[..len])?
+                }
+                Transmit::Idle => connection.is_sending = false,
                 Transmit::Close => {
                     let deadline = Instant::START + self.started.elapsed() + LINGER;
-                    connection.sending = false;
-                    connection.phase = Phase::Lingering(deadline);
-                    connection.socket.end_output()?;
+                    (connection.is_sending, connection.lingers_until) = (false, Some(deadline));
                     self.lingering.push_back((deadline, id));
+                    self.carrier.end_output(id)?;
                 }
             }
         }
-        if connection.sending && !connection.socket.is_blocked() {
-            connection.join(&mut self.send_queue);
+        if connection.is_sending && !connection.is_blocked {
+            connection.join(id, &mut self.send_queue);
         }
-        match connection.phase {
-            Phase::Open if !self.service.wants_input(id) => {}
-            Phase::Open | Phase::Lingering(_) => connection.socket.watch_input()?,
-            Phase::Draining if connection.sending => {}
-            Phase::Draining => self.close(id, Closed::ByPeer),
+
+        if !connection.has_input_ended {
+            let is_wanted = connection.lingers_until.is_some() || self.service.wants_input(id);
+            if is_wanted && !mem::replace(&mut connection.is_watched, true) {
+                self.carrier.watch_input(id)?;
+            }
+        } else if !connection.is_sending && !connection.is_blocked {
+            connection.is_blocked = !self.carrier.is_written(id);
+            if !connection.is_blocked {
+                self.close(id, Closed::ByPeer);
+            }
         }
         Ok(())
     }
@@ -217,10 +209,10 @@ impl<S: Service> Driver<S> {
             match self.service.poll(now, waker) {
                 Output::Ready(id) => {
                     if let Some(connection) = self.connections.get_mut(id)
-                        && !matches!(connection.phase, Phase::Lingering(_))
+                        && connection.lingers_until.is_none()
                     {
-                        connection.sending = true;
-                        connection.join(&mut self.send_queue);
+                        connection.is_sending = true;
+                        connection.join(id, &mut self.send_queue);
                     }
                 }
                 Output::Abort(id) => self.close_at(now, id, Closed::ByService),
@@ -237,8 +229,7 @@ impl<S: Service> Driver<S> {
     fn close_overdue(&mut self) {
         let now = self.now();
         while let Some(&(deadline, id)) = self.lingering.front() {
-            if self.connections.get_mut(id).is_some_and(|it| it.phase == Phase::Lingering(deadline))
-            {
+            if self.connections.get_mut(id).is_some_and(|it| it.lingers_until == Some(deadline)) {
                 if now < deadline {
                     break;
                 }
@@ -253,6 +244,7 @@ impl<S: Service> Driver<S> {
 
     fn close_all(&mut self) {
         for (id, _connection) in self.connections.take_all() {
+            self.carrier.close(id);
             self.service.handle_closed(self.now(), id, Closed::ByService);
         }
         self.poll_is_due = true;
@@ -269,11 +261,9 @@ impl<S: Service> Driver<S> {
     }
 
     fn close_at(&mut self, now: Instant, id: ConnectionId, why: Closed) {
-        let why = match self.connections.remove(id).map(|connection| connection.phase) {
-            None => return,
-            Some(Phase::Lingering(_)) => Closed::ByService,
-            Some(_) => why,
-        };
+        let Some(connection) = self.connections.remove(id) else { return };
+        self.carrier.close(id);
+        let why = if connection.lingers_until.is_some() { Closed::ByService } else { why };
         self.service.handle_closed(now, id, why);
         self.poll_is_due = true;
     }
@@ -284,9 +274,9 @@ impl<S: Service> Driver<S> {
 }
 
 impl Connection {
-    fn join(&mut self, queue: &mut VecDeque<ConnectionId>) {
-        if !mem::replace(&mut self.queued, true) {
-            queue.push_back(self.id);
+    fn join(&mut self, id: ConnectionId, queue: &mut VecDeque<ConnectionId>) {
+        if !mem::replace(&mut self.is_queued, true) {
+            queue.push_back(id);
         }
     }
 }

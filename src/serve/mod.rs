@@ -7,6 +7,7 @@ mod process;
 
 use std::io::{self, Write};
 use std::net::{SocketAddr, TcpListener};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -31,6 +32,9 @@ pub(crate) struct Args {
     /// What supplies sockets and timers [default: smol]
     #[arg(long)]
     runtime: Option<Runtime>,
+    /// How many threads carry smol's sockets; with 1, the game's own [default: by the cores]
+    #[arg(long, value_name = "N")]
+    io_threads: Option<NonZeroUsize>,
     /// The address and port to listen on [default: 127.0.0.1:2593]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -55,6 +59,7 @@ pub(crate) fn run(
     let (mut config, file) = (settings.for_shard(), settings.server);
     let server = Server {
         runtime: args.runtime.unwrap_or(file.runtime),
+        io_threads: args.io_threads.or(file.io_threads),
         listen: args.listen.unwrap_or(file.listen),
         client_files: args.client_files.or(file.client_files),
         log_packets: args.log_packets || file.log_packets,
@@ -90,18 +95,18 @@ pub(crate) fn run(
         .transpose()?;
 
     let greeting = greeting(&server, listener.local_addr()?, &ground, auto_create, metrics);
-    let proxies = server.trusted_proxies;
+    let proxies = server.trusted_proxies.clone();
     match server.websocket {
         true => serve(
-            server.runtime,
+            &server,
             listener,
             ProxyProtocol::new(
-                WebSocket::new(hub).with_forwarding_proxies(server.forwarding_proxies),
+                WebSocket::new(hub).with_forwarding_proxies(server.forwarding_proxies.clone()),
                 proxies,
             ),
             &greeting,
         )?,
-        false => serve(server.runtime, listener, ProxyProtocol::new(hub, proxies), &greeting)?,
+        false => serve(&server, listener, ProxyProtocol::new(hub, proxies), &greeting)?,
     }
     ensure!(saving.lag().is_zero(), "the last {:.1?} of play could not be saved", saving.lag());
     tracing::info!("saved and stopped");
@@ -109,14 +114,17 @@ pub(crate) fn run(
 }
 
 fn serve(
-    runtime: Runtime,
+    settings: &Server,
     listener: TcpListener,
     service: impl Service + Send,
     greeting: &str,
 ) -> anyhow::Result<()> {
-    match runtime {
+    match settings.runtime {
         Runtime::Smol => {
-            let server = runewire_smol::Server::new(listener)?;
+            let mut server = runewire_smol::Server::new(listener)?;
+            if let Some(count) = settings.io_threads {
+                server = server.io_threads(count);
+            }
             let stopper = server.stopper();
             announce(greeting, move || stopper.stop())?;
             server.run(service)?;

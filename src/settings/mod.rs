@@ -3,6 +3,7 @@
 mod file;
 
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 pub(crate) use file::{OwnTable, Values};
@@ -34,6 +35,7 @@ fn cities<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<City>>, D::Er
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Server {
     pub(crate) runtime: Runtime,
+    pub(crate) io_threads: Option<NonZeroUsize>,
     pub(crate) listen: String,
     pub(crate) data: PathBuf,
     pub(crate) client_files: Option<PathBuf>,
@@ -48,6 +50,7 @@ impl Default for Server {
     fn default() -> Self {
         Self {
             runtime: Runtime::Smol,
+            io_threads: None,
             listen: crate::DEFAULT_ADDRESS.into(),
             data: DEFAULT_DATA.into(),
             client_files: None,
@@ -63,7 +66,7 @@ impl Default for Server {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Runtime {
-    /// One thread for every connection
+    /// One thread, or a few, for all connections
     Smol,
     /// Two blocking threads for each connection
     Std,

@@ -14,7 +14,8 @@ const WARNING: &str = "cannot accept connections";
 #[ignore = "the other tests in this module start it"]
 fn limited_server() {
     let Ok(name) = env::var("RUNEWIRE_TEST_RUNTIME") else { return };
-    let mut runtimes = [Runtime::Smol, Runtime::Std, Runtime::Tokio].into_iter();
+    let mut runtimes =
+        [Runtime::Smol, Runtime::SmolOnFourThreads, Runtime::Std, Runtime::Tokio].into_iter();
     let runtime = runtimes.find(|runtime| format!("{runtime:?}") == name).unwrap();
     tracing_subscriber::fmt().with_writer(io::stderr).init();
     let server = runtime.start_echo();

@@ -17,6 +17,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Runtime {
     Smol,
+    SmolOnFourThreads,
     Std,
     Tokio,
 }
@@ -27,8 +28,10 @@ type Run = Box<dyn FnOnce(ScriptedService) -> ScriptedService + Send>;
 impl Runtime {
     fn prepare(self, listener: TcpListener) -> (Stop, Run) {
         match self {
-            Self::Smol => {
+            Self::Smol | Self::SmolOnFourThreads => {
+                let threads = if matches!(self, Self::Smol) { 1 } else { 4 };
                 let server = runewire_smol::Server::new(listener).unwrap();
+                let server = server.io_threads(threads.try_into().unwrap());
                 let stopper = server.stopper();
                 (Box::new(move || stopper.stop()), Box::new(|service| server.run(service).unwrap()))
             }

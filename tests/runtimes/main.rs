@@ -1,6 +1,6 @@
 //! One suite for every runtime: the `Service` contract, on loopback sockets.
 
-/// Makes a module of three tests, one for each runtime, from each function.
+/// Makes a module of tests, one for each runtime, from each function.
 macro_rules! on_every_runtime {
     ($(fn $name:ident($runtime:ident: Runtime) $body:block)*) => {$(
         mod $name {
@@ -11,6 +11,11 @@ macro_rules! on_every_runtime {
             #[test]
             fn smol() {
                 scenario(Runtime::Smol);
+            }
+
+            #[test]
+            fn smol_on_four_threads() {
+                scenario(Runtime::SmolOnFourThreads);
             }
 
             #[test]

@@ -7,17 +7,18 @@ mod command;
 #[path = "../support/server.rs"]
 mod server;
 
-/// Runs each `fn(Setup)` as a test on each runtime.
+/// Runs each `fn(Setup)` as a test on each runtime, and on smol with threads for its sockets.
 macro_rules! on_both_runtimes {
     ($($scenario:ident),* $(,)?) => {
-        on_both_runtimes!(@ on_smol "smol": $($scenario)*);
-        on_both_runtimes!(@ on_std "std": $($scenario)*);
+        on_both_runtimes!(@ on_smol ["--runtime", "smol", "--io-threads", "1"]: $($scenario)*);
+        on_both_runtimes!(@ on_four_threads ["--io-threads", "4"]: $($scenario)*);
+        on_both_runtimes!(@ on_std ["--runtime", "std"]: $($scenario)*);
     };
-    (@ $module:ident $runtime:literal: $($scenario:ident)*) => {
+    (@ $module:ident $flags:tt: $($scenario:ident)*) => {
         mod $module {
             $(#[test]
             fn $scenario() {
-                super::$scenario(crate::server::Setup::new().args(&["--runtime", $runtime]));
+                super::$scenario(crate::server::Setup::new().args(&$flags));
             })*
         }
     };

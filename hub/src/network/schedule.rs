@@ -15,13 +15,15 @@ use crate::Limits;
 const ENOUGH_TO_WRITE: usize = 16 * 1024;
 /// Timers fire late, so a wait ends this much before its limit.
 const MARGIN: Duration = Duration::from_millis(1);
-/// Waits end on a multiple of this, so that one wake-up of the runtime serves many connections.
-const TICK: Duration = Duration::from_millis(3);
+/// Waits end on one of so many ticks in their length, so that one wake-up of the runtime serves
+/// many connections.
+const TICKS: u32 = 8;
 
 /// The connections whose packets of one urgency are waiting for more.
 #[derive(Debug)]
 struct Gathering {
     wait: Duration,
+    tick: Duration,
     /// In order of time, as no wait ends before an earlier one.
     queue: VecDeque<(Instant, ConnectionId)>,
 }
@@ -29,7 +31,7 @@ struct Gathering {
 impl Gathering {
     fn new(milliseconds: u16) -> Self {
         let wait = Duration::from_millis(milliseconds.into()).saturating_sub(MARGIN);
-        Self { wait, queue: VecDeque::new() }
+        Self { wait, tick: wait / TICKS, queue: VecDeque::new() }
     }
 
     #[inline]
@@ -40,7 +42,8 @@ impl Gathering {
             Flush::GatheringUntil(due) => due > latest,
             Flush::Queued | Flush::Announced => false,
         } {
-            let due = latest - Duration::from_micros(latest.as_micros() % TICK.as_micros() as u64);
+            let past_tick = latest.as_micros().checked_rem(self.tick.as_micros() as u64);
+            let due = latest - Duration::from_micros(past_tick.unwrap_or(0));
             client.flush = Flush::GatheringUntil(due);
             self.queue.push_back((due, client.id));
         }

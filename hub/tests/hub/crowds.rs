@@ -90,9 +90,9 @@ fn far_waits_longer_than_near_and_rides_along_with_any_sooner_write() {
         let mut crowd = Crowd::new(size, Limits::default());
         crowd.announce(0, crowd.everyone(Urgency::Far), 1);
         assert_eq!(crowd.heard(0), [1]);
-        crowd.rig.pass(90 * MILLISECOND);
+        crowd.rig.pass(86 * MILLISECOND);
         assert_eq!(crowd.heard(1), []);
-        crowd.rig.pass(9 * MILLISECOND);
+        crowd.rig.pass(13 * MILLISECOND);
         assert_eq!(crowd.heard(1), [1]);
 
         crowd.announce(0, crowd.everyone(Urgency::Far), 2);
