@@ -14,39 +14,53 @@ const SAME_PLACE: Ipv4Addr = Ipv4Addr::UNSPECIFIED;
 
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
-#[derive(Debug)]
+/// How to reach a shard. What is `None` is taken from the address that the client dialled.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Addresses {
-    lan: Option<Ipv4Addr>,
-    public: Option<Ipv4Addr>,
-    port: Option<u16>,
-    next_warning: Instant,
+    pub(crate) lan: Option<Ipv4Addr>,
+    pub(crate) public: Option<Ipv4Addr>,
+    pub(crate) port: Option<u16>,
 }
 
 impl Addresses {
     /// Host names are resolved here, once.
     pub(crate) fn resolve(config: &ShardConfig) -> Result<Self, Error> {
+        let resolve = |key, host: &Option<String>| host.as_deref().map(|it| resolve(key, it));
         Ok(Self {
-            lan: config
-                .lan_address
-                .as_deref()
-                .map(|host| resolve("lan_address", host))
-                .transpose()?,
-            public: config
-                .public_address
-                .as_deref()
-                .map(|host| resolve("public_address", host))
-                .transpose()?,
+            lan: resolve("lan_address", &config.lan_address).transpose()?,
+            public: resolve("public_address", &config.public_address).transpose()?,
             port: config.advertised_port.map(u16::from),
-            next_warning: Instant::START,
         })
     }
+}
 
-    pub(crate) fn for_peer(&mut self, now: Instant, peer: Peer) -> SocketAddrV4 {
+#[derive(Debug)]
+pub(crate) struct Redirects {
+    own: Addresses,
+    next_warning: Instant,
+}
+
+impl Redirects {
+    pub(crate) fn new(own: Addresses) -> Self {
+        Self { own, next_warning: Instant::START }
+    }
+
+    /// Where a peer finds this process's shard, or else the one that is `elsewhere`.
+    pub(crate) fn for_peer(
+        &mut self,
+        now: Instant,
+        peer: Peer,
+        elsewhere: Option<&Addresses>,
+    ) -> SocketAddrV4 {
+        let shard = elsewhere.unwrap_or(&self.own);
         let is_public = !is_private(peer.remote.ip());
-        let configured = if is_public { self.public } else { self.lan };
+        let configured = if is_public { shard.public } else { shard.lan };
         let address = match (configured, peer.local.ip().to_canonical()) {
-            _ if peer.tunnelled => SAME_PLACE,
+            _ if peer.tunnelled && elsewhere.is_none() => SAME_PLACE,
             (Some(address), _) | (None, IpAddr::V4(address)) => address,
+            (None, IpAddr::V6(v6)) if v6.is_loopback() && elsewhere.is_some() => {
+                Ipv4Addr::LOCALHOST
+            }
             (None, IpAddr::V6(_)) => SAME_PLACE,
         };
         if is_public && is_private(address.into()) && now >= self.next_warning {
@@ -57,7 +71,7 @@ impl Addresses {
                  set public_address under [shard]"
             );
         }
-        SocketAddrV4::new(address, self.port.unwrap_or(peer.local.port()))
+        SocketAddrV4::new(address, shard.port.unwrap_or(peer.local.port()))
     }
 }
 

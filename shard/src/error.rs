@@ -1,4 +1,5 @@
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 /// Why a shard or its data could not be opened or changed.
@@ -53,6 +54,23 @@ pub enum Error {
         /// What went wrong.
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
+    /// A database server, or a store of your own, did not do what it was asked.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Storage {
+        /// What went wrong.
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// A live process holds the world of this name.
+    #[error(
+        "another server is already running the shard {0:?}; stop it, choose another name, or wait for it with --standby"
+    )]
+    Claimed(String),
+    /// This process was silent for so long that another took the world of this name.
+    #[error(
+        "this process has lost its claim to the shard {0:?}: another took it over while this one was frozen or cut off"
+    )]
+    ClaimLost(String),
     /// A setting, name or password cannot be used, for this reason.
     #[error("{0}")]
     Invalid(String),
@@ -62,6 +80,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error of your own [accounts](crate::accounts::Accounts) or
+    /// [store](crate::store::WorldStore). Its text is logged.
+    pub fn storage(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Storage { cause: cause.into() }
+    }
+
     /// For `map_err`: blames a file.
     pub(crate) fn file<E>(path: &Path) -> impl Fn(E) -> Self
     where
@@ -73,4 +97,9 @@ impl Error {
     pub(crate) fn damaged(path: &Path, fault: impl ToString) -> Self {
         Self::Damaged { path: path.into(), fault: fault.to_string() }
     }
+}
+
+/// Calls a store that may be a user's, so that a panic in it does not end a worker.
+pub(crate) fn catch_panic<T>(call: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(Error::storage("it panicked")))
 }

@@ -1,5 +1,5 @@
 //! An Ultima Online shard to run, or to write a game on: accounts, characters, creatures, items,
-//! chat, books and boards, kept in SQLite. Combat and magic are yours to write, with [`Context`].
+//! chat, books and boards, kept in SQLite or PostgreSQL. Combat and magic are yours to write, with [`Context`].
 //!
 //! Add to the standard [`Rules`], open a [`Shard`], and hand it to a runtime:
 //!
@@ -27,10 +27,16 @@ pub mod event;
 pub mod fixtures;
 mod view;
 
-mod accounts;
+#[cfg(feature = "postgres")]
+mod postgres;
+
+mod admission;
 mod data_folder;
+mod directory;
+
+pub mod accounts;
 mod database;
-mod store;
+pub mod store;
 
 mod world;
 
@@ -39,6 +45,7 @@ mod area;
 mod config;
 mod error;
 pub mod gump;
+mod health;
 mod ids;
 mod kinds;
 mod text;
@@ -53,13 +60,20 @@ pub use api::{
     Outcome, Player, Random, Rules, Shard, Timer,
 };
 pub use area::Area;
+#[cfg(feature = "postgres")]
+pub use assembly::Role;
 pub use assembly::{Builder, MemoryStorage};
-pub use config::{AccountConfig, AreaConfig, City, Config, ShardConfig, WorldLimits};
+pub use config::{
+    AccountConfig, AreaConfig, City, ClusterConfig, Config, ShardConfig, WorldLimits,
+};
 pub use data_folder::{back_up, restore};
 pub use error::Error;
+pub use health::Health;
 pub use ids::AccountId;
 pub use kinds::{Kind, KindData, MobileKind, Shop, SpawnPoint, Stats, Ware, Weight, read_text};
 pub use listeners::Flow;
+#[cfg(feature = "postgres")]
+pub use postgres::{Copied, Postgres, Restored};
 pub use runewire_hub::Order;
 pub use runewire_terrain as terrain;
 pub use store::SaveStatus;

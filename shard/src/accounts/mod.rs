@@ -1,19 +1,22 @@
-//! Accounts and redirect tickets, kept apart from the world so that shards can come to share them.
+//! Who may log in. Implement [`Accounts`] to take players from a database of your own.
 
+mod attempt;
 mod book;
-mod local;
+mod fields;
 mod names;
 mod password;
+mod records;
+mod sqlite;
 
-use std::time::SystemTime;
+use blake2::{Blake2s256, Digest};
 
-use runewire_core::ClientVersion;
-use runewire_core::wire::Secret;
-
+pub use attempt::Attempt;
+pub(crate) use attempt::Credentials;
 pub use book::AccountBook;
-pub(crate) use book::FORMAT;
-pub(crate) use local::LocalAccounts;
-pub(crate) use password::Hasher;
+pub(crate) use password::{Cost, Hashers};
+#[cfg(feature = "postgres")]
+pub(crate) use records::{Change, Record, Records};
+pub(crate) use sqlite::{AccountFile, FORMAT};
 
 use crate::error::Error;
 use crate::ids::AccountId;
@@ -30,6 +33,18 @@ pub struct Account {
     /// Whether it is refused at login.
     pub is_banned: bool,
     pub(crate) password_mark: PasswordMark,
+}
+
+impl Account {
+    /// An account that is neither staff nor banned.
+    ///
+    /// Only a short digest of `password_hash` is kept. When that changes, the account is
+    /// disconnected and its redirect keys are refused.
+    pub fn new(id: AccountId, name: impl Into<String>, password_hash: &str) -> Self {
+        let digest = Blake2s256::digest(password_hash);
+        let password_mark = PasswordMark(std::array::from_fn(|index| digest[index]));
+        Self { id, name: name.into(), is_staff: false, is_banned: false, password_mark }
+    }
 }
 
 /// An account's id or its name. Calls that take one accept an [`AccountId`] or a `&str`.
@@ -56,70 +71,52 @@ impl From<&str> for WhichAccount {
 
 /// Changes whenever an account's password is set, and tells nothing of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PasswordMark([u8; 8]);
+pub(crate) struct PasswordMark(pub(crate) [u8; 8]);
 
-/// Changes whenever an operator changes any account.
+/// Any number that changes whenever an account does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Revision(i64);
-
-/// A name and password, as a client sent them.
-#[derive(Clone, Debug)]
-pub(crate) struct Credentials {
-    pub(crate) name: String,
-    pub(crate) password: Secret<String>,
-}
+pub struct Revision(pub i64);
 
 /// What became of a login.
 #[derive(Debug)]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// The password is this account's. If the account is banned, the shard then says so.
     Admitted(Account),
+    /// The name was free, and is now this account's.
     Created(Account),
-    Banned,
+    /// The password is not the account's.
     WrongPassword,
+    /// No account has the name. The player is told the same as for a wrong password.
     NoSuchAccount,
-    UnusableCredentials,
 }
 
-/// What a redirect key stands for.
-#[derive(Clone, Debug)]
-pub(crate) struct Ticket {
-    pub(crate) account: Account,
-    pub(crate) version: Option<ClientVersion>,
-    pub(crate) expires: SystemTime,
-}
+/// All that a shard asks of accounts. Give your own to
+/// [`Rules::use_accounts`](crate::Rules::use_accounts); `examples/forum_accounts.rs` does.
+///
+/// Calls come from several worker threads at once. They may block, but should give up within
+/// seconds. An error is logged, and refuses the login as a communication problem. Limits, redirect
+/// keys and the list of shards stay the shard's business.
+pub trait Accounts: Send + Sync {
+    /// Checks a name and password. A new account must be durable before this returns.
+    fn log_in(&self, attempt: &Attempt<'_>) -> Result<Verdict, Error>;
 
-/// All that a shard asks of accounts. Calls may block, so only workers make them.
-pub(crate) trait Accounts: Send + Sync {
-    /// Checks a password with exactly one hash, creating the account if it is unknown and
-    /// `may_create`. A new account is durable before this returns.
-    fn log_in(
-        &self,
-        hasher: &mut Hasher,
-        credentials: &Credentials,
-        may_create: bool,
-    ) -> Result<Verdict, Error>;
+    /// The account with this name, in any letter case.
+    fn find(&self, name: &str) -> Result<Option<Account>, Error>;
 
-    /// Files a ticket for whoever returns with these credentials, and gives its key.
-    fn issue(&self, now: SystemTime, ticket: Ticket, credentials: &Credentials) -> Secret<u32>;
-
-    /// Spends a key, if the credentials are its own. The ticket comes back, with the account as it
-    /// is now, unless it has expired or the account has been banned or given a new password.
-    fn redeem(
-        &self,
-        now: SystemTime,
-        key: Secret<u32>,
-        credentials: &Credentials,
-    ) -> Option<Ticket>;
-
-    /// This is asked every few seconds, so its cost must not grow with the number of accounts.
-    fn revision(&self) -> Result<Revision, Error>;
-
-    /// These accounts as they are now.
+    /// Those of these accounts that exist, as they are now. This is how a ban, a promotion or a
+    /// new password reaches a player who is online.
     fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error>;
 
-    /// One account, if there is such a one.
-    fn find(&self, which: &WhichAccount) -> Result<Option<Account>, Error>;
+    /// Asked every two seconds. While the answer stays the same, the accounts in use are not
+    /// looked up again. With `None`, the default, they always are.
+    fn revision(&self) -> Result<Option<Revision>, Error> {
+        Ok(None)
+    }
 
-    /// Bans an account or lifts its ban.
-    fn set_banned(&self, account: &Account, is_banned: bool) -> Result<(), Error>;
+    /// Bans an account or lifts its ban, for a staff command. By default that is refused.
+    fn set_banned(&self, account: &Account, is_banned: bool) -> Result<(), Error> {
+        let action = if is_banned { "banned" } else { "unbanned" };
+        Err(Error::Invalid(format!("{} cannot be {action} from the game", account.name)))
+    }
 }

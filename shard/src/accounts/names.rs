@@ -1,12 +1,10 @@
-//! Finding an account by its name, in any letter case.
+//! Finding an account in an SQLite file by its name, in any letter case.
 
 use rusqlite::{Connection, OptionalExtension, Result};
 
-use super::AccountId;
+use crate::ids::AccountId;
 
 /// The account with just this name, or else the only one whose name differs by case.
-///
-/// Release 0.1.0 told `Ärger` from `ärger`, so a file may hold both.
 pub(super) fn find(db: &Connection, name: &str) -> Result<Option<AccountId>> {
     if let Some(id) = exactly(db, name)? {
         return Ok(Some(id));

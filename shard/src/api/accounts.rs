@@ -1,12 +1,20 @@
-//! Looking accounts up and banning them, without waiting for their database.
+//! What a game may do with accounts: bring its own, look them up, and ban them.
 
-use super::logins::update_sessions;
+use std::sync::Arc;
+
 use super::threads::MOST_WAITING;
-use super::{Context, NotRun};
+use super::{Context, NotRun, Rules};
 use crate::accounts::{Account, Accounts, WhichAccount};
 use crate::error::Error;
 
 type Found = Result<Option<Account>, Error>;
+
+impl Rules {
+    /// Logs players in against these accounts, in place of Runewire's own.
+    pub fn use_accounts(&mut self, accounts: impl Accounts + 'static) {
+        self.accounts = Some(Arc::new(accounts));
+    }
+}
 
 impl Context<'_> {
     /// Finds an account by its id or its name, and then runs `done` as a listener. That is given
@@ -27,7 +35,7 @@ impl Context<'_> {
         done: impl FnOnce(&mut Context<'_>, Result<Option<Account>, Error>) + Send + 'static,
     ) -> Result<(), NotRun> {
         let which = which.into();
-        self.ask_accounts(move |accounts| accounts.find(&which), done)
+        self.ask_accounts(move |accounts| find(accounts, &which), done)
     }
 
     /// Bans an account or lifts its ban, as `runewire account ban` does, and then runs `done` as
@@ -42,13 +50,13 @@ impl Context<'_> {
     ) -> Result<(), NotRun> {
         let which = which.into();
         let ban = move |accounts: &dyn Accounts| {
-            let Some(account) = accounts.find(&which)? else { return Ok(None) };
+            let Some(account) = find(accounts, &which)? else { return Ok(None) };
             accounts.set_banned(&account, is_banned)?;
             Ok(Some(Account { is_banned, ..account }))
         };
         self.ask_accounts(ban, |cx, found| {
             if let Ok(found) = &found {
-                update_sessions(cx, found.as_slice());
+                cx.update_sessions(&cx.all_sessions(), found.as_slice());
             }
             done(cx, found);
         })
@@ -64,8 +72,8 @@ impl Context<'_> {
             return Err(NotRun::Busy);
         }
         logins.questions += 1;
-        logins.tickets.run(
-            |accounts| question(&**accounts),
+        logins.accounts.run(
+            |it| it.ask(question),
             |cx, found| {
                 cx.shard.logins.questions -= 1;
                 if cx.takes_results() {
@@ -74,5 +82,12 @@ impl Context<'_> {
             },
         );
         Ok(())
+    }
+}
+
+fn find(accounts: &dyn Accounts, which: &WhichAccount) -> Found {
+    match which {
+        WhichAccount::Id(id) => Ok(accounts.look_up(&[*id])?.pop()),
+        WhichAccount::Name(name) => accounts.find(name),
     }
 }

@@ -1,168 +1,182 @@
-//! Login quotas, the workers that check passwords and keys, and following changes to accounts.
+//! The queue of logins, and the workers that check passwords and keys.
 
 use std::io;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddrV4};
 use std::sync::Arc;
 use std::time::Duration;
 
-use runewire_core::Instant;
-use runewire_core::packet::login::{LoginRefusal, LoginRejected};
+use runewire_core::wire::Secret;
 use runewire_hub::Quota;
-use rustc_hash::FxHashMap;
 
+use super::Client;
+use super::reviews::Reviews;
+use super::seats::Seats;
 use super::threads::{Background, Completion};
-use super::{Client, Context};
-use crate::accounts::{Account, Accounts, Credentials, Hasher, Revision, Verdict};
-use crate::config::AccountConfig;
-use crate::error::Error;
-use crate::worker::{Mailbox, Threading};
+use crate::accounts::{Account, Credentials};
+use crate::admission::{Admission, Authenticator, Denial};
+use crate::directory::{Listing, Ticket};
+use crate::worker::{Mailbox, Priority, Threading};
 
-/// How often to ask whether another process has changed any account.
-const REVIEW_INTERVAL: Duration = Duration::from_secs(2);
+/// So many calls may wait for a database server, for each that is using a core.
+const WAITERS: usize = 4;
 
 pub(crate) struct LoginChecks {
-    hashing: Background<(Arc<dyn Accounts>, Hasher)>,
-    /// Apart from hashing, so that a redirect never waits behind other people's passwords.
-    pub(crate) tickets: Background<Arc<dyn Accounts>>,
+    passwords: Background<Arc<Authenticator>>,
+    /// Apart from passwords, so that a redirect never waits behind other people's hashes.
+    pub(super) keys: Background<Arc<Authenticator>>,
+    /// One thread, so that what it finds out about an account arrives in order.
+    pub(super) accounts: Background<Arc<Authenticator>>,
+    pub(super) authenticator: Arc<Authenticator>,
     queued_hashes: u32,
     /// How many of a game's questions about accounts are waiting.
     pub(super) questions: usize,
+    /// This process's own counts, which keep a flood out of the queue.
     attempts: Quota,
     new_accounts: Quota,
-    /// `None` while a review is under way.
-    next_review: Option<Instant>,
-    /// The accounts of all sessions are at least as new as this.
-    reviewed: Option<Revision>,
+    pub(super) reviews: Reviews,
+    pub(super) seats: Seats,
 }
 
 impl LoginChecks {
     pub(crate) fn start(
-        accounts: Arc<dyn Accounts>,
-        hasher: Hasher,
-        config: &AccountConfig,
+        authenticator: Authenticator,
         threading: Threading,
         mailbox: &Mailbox<Completion>,
     ) -> io::Result<Self> {
+        let authenticator = Arc::new(authenticator);
+        let config = &authenticator.config;
+        let waiters = if authenticator.is_remote { WAITERS } else { 1 };
+        let start = |name, count, priority| {
+            Background::start(name, authenticator.clone(), count, priority, threading, mailbox)
+        };
         Ok(Self {
-            hashing: Background::start(
-                "passwords",
-                (accounts.clone(), hasher),
-                threading,
-                mailbox,
-            )?,
-            tickets: Background::start("tickets", accounts, threading, mailbox)?,
+            passwords: start("passwords", authenticator.hashers.cores() * waiters, Priority::Low)?,
+            keys: start("keys", waiters, Priority::Normal)?,
+            accounts: start("accounts", 1, Priority::Normal)?,
             queued_hashes: 0,
             questions: 0,
             attempts: Quota::new(config.logins_per_minute, Duration::from_secs(60)),
             new_accounts: Quota::new(config.new_accounts_per_hour, Duration::from_secs(3600)),
-            next_review: Some(Instant::START),
-            reviewed: None,
+            reviews: Reviews::default(),
+            seats: Seats::new(authenticator.directory().is_shared()),
+            authenticator,
         })
-    }
-
-    /// Starts a review of the accounts in use if one is due, and says when the next is.
-    pub(crate) fn poll(&mut self, now: Instant) -> Option<Instant> {
-        if self.next_review.take_if(|due| *due <= now).is_some() {
-            self.tickets.run(|accounts| accounts.revision(), review_if_changed);
-        }
-        self.next_review
-    }
-}
-
-fn review_if_changed(cx: &mut Context<'_>, revision: Result<Revision, Error>) {
-    let revision = match revision {
-        Ok(revision) if cx.shard.logins.reviewed != Some(revision) => revision,
-        unchanged => return finish_review(cx, unchanged),
-    };
-    let in_use = cx.shard.sessions.iter().filter_map(|(_, session)| session.account.as_ref());
-    let ids: Vec<_> = in_use.map(|account| account.id).collect();
-    cx.shard.logins.tickets.run(
-        move |accounts| accounts.look_up(&ids),
-        move |cx, accounts| {
-            let outcome = accounts.map(|accounts| update_sessions(cx, &accounts));
-            finish_review(cx, outcome.map(|()| revision));
-        },
-    );
-}
-
-fn finish_review(cx: &mut Context<'_>, outcome: Result<Revision, Error>) {
-    cx.shard.logins.next_review = Some(cx.now() + REVIEW_INTERVAL);
-    match outcome {
-        Ok(revision) => cx.shard.logins.reviewed = Some(revision),
-        Err(error) => tracing::error!(%error, "cannot read the accounts"),
-    }
-}
-
-pub(super) fn update_sessions(cx: &mut Context<'_>, accounts: &[Account]) {
-    let by_id: FxHashMap<_, _> = accounts.iter().map(|account| (account.id, account)).collect();
-    let changed = cx.shard.sessions.iter().filter_map(|(id, session)| {
-        let held = session.account.as_ref()?;
-        by_id.get(&held.id).filter(|now| **now != held).map(|now| (id, *now))
-    });
-    for (id, account) in changed.collect::<Vec<_>>() {
-        if let Some(mut client) = cx.client(id) {
-            client.update_account(account);
-        }
     }
 }
 
 impl Client<'_> {
-    fn update_account(&mut self, account: &Account) {
-        let held = self.session().account.replace(account.clone());
-        let (message, reason, why) = if account.is_banned {
-            ("Your account has been banned.", LoginRefusal::BLOCKED, "account banned")
-        } else if held.is_some_and(|held| held.password_mark != account.password_mark) {
-            ("Your password has been changed.", LoginRefusal::WRONG_PASSWORD, "password changed")
-        } else {
-            return self.as_player().into_iter().for_each(|mut player| player.follow_rank());
-        };
-        match self.as_player() {
-            Some(mut player) => player.tell(message),
-            None => self.send(LoginRejected { reason }),
-        }
-        self.note_refusal(why);
-        self.disconnect();
-    }
-
-    /// Queues a password check, or gives the limit that refuses it. `done` runs unless the client
-    /// has gone by then.
+    /// Queues a password check. `done` runs unless the client has gone by then.
     pub(crate) fn check_password(
         &mut self,
         credentials: Credentials,
-        done: impl FnOnce(&mut Client<'_>, Result<Verdict, Error>) + Send + 'static,
-    ) -> Result<(), &'static str> {
-        let (id, now) = (self.id(), self.now());
-        let address = self.network.limited_address(id);
+        done: impl FnOnce(&mut Client<'_>, Result<Admission, Denial>) + Send + 'static,
+    ) {
+        let (id, address) = (self.id(), self.network.limited_address(self.id()));
+        let may_create = match self.join_queue(address) {
+            Ok(may_create) => may_create,
+            Err(denial) => return done(self, Err(denial)),
+        };
         let interest = Arc::downgrade(&self.session().is_alive);
-        let shard = &mut *self.shard;
-        let (logins, config) = (&mut shard.logins, &shard.config.accounts);
-        let take =
-            |quota: &mut Quota| address.is_none_or(|address: IpAddr| quota.take(now, address));
-
-        if logins.queued_hashes >= config.queued_hashes.get() {
-            return Err("too many logins waiting");
-        }
-        if !take(&mut logins.attempts) {
-            return Err("too many login attempts from one address");
-        }
-        // Taken before it is known to be needed, so that logins in parallel cannot overshoot.
-        let may_create = config.auto_create && take(&mut logins.new_accounts);
-        logins.queued_hashes += 1;
-        logins.hashing.run(
-            move |(accounts, hasher)| {
-                interest.upgrade().map(|_| accounts.log_in(hasher, &credentials, may_create))
+        self.shard.logins.passwords.run(
+            move |authenticator| {
+                interest.upgrade().map(|_| authenticator.log_in(&credentials, address, may_create))
             },
-            move |cx, verdict| {
-                let was_created = matches!(verdict, Some(Ok(Verdict::Created(_))));
+            move |cx, outcome| {
+                let was_created = matches!(outcome, Some(Ok(Admission { is_new: true, .. })));
                 cx.shard.logins.queued_hashes -= 1;
                 if let Some(address) = address.filter(|_| may_create && !was_created) {
                     cx.shard.logins.new_accounts.give_back(address);
                 }
-                if let (Some(mut client), Some(verdict)) = (cx.client(id), verdict) {
-                    done(&mut client, verdict);
+                if let (Some(mut client), Some(outcome)) = (cx.client(id), outcome) {
+                    done(&mut client, outcome);
                 }
             },
         );
-        Ok(())
+    }
+
+    /// Takes a place in the queue, and says whether the login may create an account.
+    fn join_queue(&mut self, address: Option<IpAddr>) -> Result<bool, Denial> {
+        let now = self.now();
+        let shard = &mut *self.shard;
+        let (logins, config) = (&mut shard.logins, &shard.config.accounts);
+        let take = |quota: &mut Quota| address.is_none_or(|address| quota.take(now, address));
+
+        shard.health.check_database()?;
+        if logins.queued_hashes >= config.queued_hashes.get() {
+            return Err(Denial::QueueFull);
+        }
+        if !take(&mut logins.attempts) {
+            return Err(Denial::TooManyAttempts);
+        }
+        logins.queued_hashes += 1;
+        // Taken before it is known to be needed, so that logins in parallel cannot overshoot.
+        Ok(config.auto_create && take(&mut logins.new_accounts))
+    }
+
+    /// Gets a key to the shard of this name, and finds where that is now.
+    pub(crate) fn issue_key(
+        &mut self,
+        shard: String,
+        account: &Account,
+        credentials: Credentials,
+        done: impl FnOnce(&mut Client<'_>, Result<(Listing, Secret<u32>), Denial>) + Send + 'static,
+    ) {
+        let version = self.network.connection(self.id()).and_then(|it| it.version());
+        let (now, ticket) = (self.date(), Ticket::new(account, version));
+        self.ask_about_key(
+            move |authenticator| authenticator.issue_key(now, &shard, &credentials, &ticket),
+            done,
+        );
+    }
+
+    /// Spends a key to this shard. The client gets the version that it stated when it logged in.
+    pub(crate) fn redeem_key(
+        &mut self,
+        key: Secret<u32>,
+        credentials: Credentials,
+        done: impl FnOnce(&mut Client<'_>, Result<Account, Denial>) + Send + 'static,
+    ) {
+        if !self.shard.health.has_world() {
+            return done(self, Err(Denial::BadKey));
+        }
+        let now = self.date();
+        self.ask_about_key(
+            move |authenticator| authenticator.redeem_key(now, key, &credentials),
+            |client, redeemed| {
+                let id = client.id();
+                if let Ok((_, Some(version))) = redeemed
+                    && let Some(connection) = client.network.connection_mut(id)
+                {
+                    connection.set_version(version);
+                }
+                done(client, redeemed.map(|(account, _)| account));
+            },
+        );
+    }
+
+    fn ask_about_key<R: Send + 'static>(
+        &mut self,
+        question: impl FnOnce(&Authenticator) -> Result<R, Denial> + Send + 'static,
+        done: impl FnOnce(&mut Client<'_>, Result<R, Denial>) + Send + 'static,
+    ) {
+        let (id, interest) = (self.id(), Arc::downgrade(&self.session().is_alive));
+        self.shard.logins.keys.run(
+            move |authenticator| interest.upgrade().map(|_| question(authenticator)),
+            move |cx, answer| {
+                if let (Some(mut client), Some(answer)) = (cx.client(id), answer) {
+                    done(&mut client, answer);
+                }
+            },
+        );
+    }
+
+    /// Where this client should dial to reach a shard.
+    pub(crate) fn address_of(&mut self, listing: &Listing) -> Option<SocketAddrV4> {
+        let (now, peer) = (self.now(), self.network.peer(self.id())?);
+        let elsewhere = match listing {
+            Listing::Here => None,
+            Listing::Elsewhere { addresses, .. } => Some(addresses),
+        };
+        Some(self.shard.redirects.for_peer(now, peer, elsewhere))
     }
 }

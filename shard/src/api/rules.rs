@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use runewire_core::connection::Refusal;
 use runewire_core::intent::{LoginIntent, WorldIntent};
@@ -13,6 +14,7 @@ use super::hooks::Hooks;
 use super::player::Prompts;
 use super::values::SharedValues;
 use super::{Client, Command, Context, MenuOffer, Player, Shard};
+use crate::accounts::Accounts;
 use crate::area::Area;
 use crate::event::Event;
 use crate::kinds::KindTexts;
@@ -48,6 +50,7 @@ pub struct Rules {
     pub(super) areas: Areas,
     pub(super) shared: SharedValues,
     pub(crate) kinds: KindTexts,
+    pub(crate) accounts: Option<Arc<dyn Accounts>>,
 }
 
 impl fmt::Debug for Rules {
@@ -68,6 +71,7 @@ impl Rules {
             areas: Areas::default(),
             shared: SharedValues::default(),
             kinds: KindTexts::default(),
+            accounts: None,
         };
         Prompts::register(&mut rules);
         rules

@@ -1,11 +1,15 @@
-//! The saver's place in the shard's turn.
+//! Loading the world, and the saver's place in the shard's turn.
 
 use std::task::Waker;
 
 use runewire_core::Instant;
 
+use super::state::State;
+use super::wandering::Wandering;
 use super::{Context, Shard, guarded};
 use crate::error::Error;
+use crate::event::Started;
+use crate::store::{self, WorldStore};
 
 /// Told whether the save that it waited for succeeded.
 pub(crate) type SaveWaiter = Box<dyn FnOnce(&mut Context<'_>, bool) + Send>;
@@ -19,9 +23,25 @@ impl Context<'_> {
         self.shard.saver.save_for(Box::new(waiter));
     }
 
-    /// Saves and waits for the result, which only start-up can afford.
-    pub(crate) fn save_now(&mut self) -> Result<(), Error> {
-        self.shard.saver.save_now(&mut self.shard.world)
+    /// Puts the world in `store` in place of the empty one that a shard starts with. Once the
+    /// listeners have heard of it, call [`open_world`](Self::open_world).
+    pub(crate) fn load_world(&mut self, mut store: Box<dyn WorldStore>) -> Result<(), Error> {
+        let State { config, world, kinds, terrain, wandering, saver, .. } = self.shard;
+        *world = store::load(&mut *store, config.world.clone(), kinds, &**terrain)?;
+        *wandering = Wandering::of(world);
+        saver.save_to(store);
+        self.emit(Started {});
+        self.empty_all_cursors();
+        Ok(())
+    }
+
+    /// Lets players in. The save reserves the first serials, and finds a store that cannot be
+    /// written before anyone plays.
+    pub(crate) fn open_world(&mut self) -> Result<(), Error> {
+        self.shard.saver.save_now(&mut self.shard.world)?;
+        self.shard.health.set_has_world();
+        self.shard.logins.authenticator.directory().announce();
+        Ok(())
     }
 
     /// Starts a save if one is due, and says when to ask again.

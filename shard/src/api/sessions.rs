@@ -18,6 +18,10 @@ pub(crate) struct Session {
     pub(crate) account: Option<Account>,
     /// Kept from the password check until the redirect.
     pub(crate) credentials: Option<Credentials>,
+    /// The names of the shards that it was shown, in order.
+    pub(crate) shown: Vec<String>,
+    /// The name under which its account has a seat on this shard.
+    pub(super) seat: Option<String>,
     /// The character to enter with once the version is known.
     pub(crate) chosen: Option<Serial>,
     pub(crate) player: Option<Serial>,

@@ -22,8 +22,8 @@ impl Client<'_> {
         if others.is_empty() {
             return done(self, Ok(false));
         }
-        self.shard.logins.tickets.run(
-            |accounts| accounts.look_up(&Vec::from_iter(others)),
+        self.shard.logins.accounts.run(
+            |it| it.ask(|accounts| accounts.look_up(&Vec::from_iter(others))),
             move |cx, owners| {
                 if let Some(mut client) = cx.client(id) {
                     done(&mut client, owners.map(|all| all.iter().any(|owner| owner.is_staff)));

@@ -19,8 +19,9 @@ use super::timers::Timers;
 use super::values::SharedValues;
 use super::wandering::Wandering;
 use super::{Command, Context, Handle, LoginChecks, MenuOffer, Random, Rules};
-use crate::address::Addresses;
+use crate::address::Redirects;
 use crate::config::Config;
+use crate::health::Health;
 use crate::kinds::Kinds;
 use crate::store::{SaveStatus, Saver};
 use crate::terrain::Terrain;
@@ -41,7 +42,8 @@ pub(crate) struct Parts {
     pub(crate) world: World,
     pub(crate) kinds: Kinds,
     pub(crate) terrain: Box<dyn Terrain>,
-    pub(crate) addresses: Addresses,
+    pub(crate) redirects: Redirects,
+    pub(crate) health: Arc<Health>,
     pub(crate) logins: LoginChecks,
     pub(crate) saver: Saver<SaveWaiter>,
     pub(crate) mailbox: Mailbox<Completion>,
@@ -73,7 +75,8 @@ pub(crate) struct State {
     pub(super) is_stopped: bool,
 
     pub(crate) sessions: Sessions,
-    pub(crate) addresses: Addresses,
+    pub(crate) redirects: Redirects,
+    pub(crate) health: Arc<Health>,
     pub(crate) logins: LoginChecks,
     pub(super) saver: Saver<SaveWaiter>,
     /// Last, so that it is released after the workers have closed their databases.
@@ -107,7 +110,8 @@ impl Shard {
             threads: Threads::new(parts.mailbox, parts.threading),
             is_stopped: false,
             sessions: Sessions::default(),
-            addresses: parts.addresses,
+            redirects: parts.redirects,
+            health: parts.health,
             logins: parts.logins,
             saver: parts.saver,
             _lock: parts.lock,
@@ -123,6 +127,11 @@ impl Shard {
     /// How saving is going. After a shutdown, any lag means that changes were lost.
     pub fn save_status(&self) -> Arc<SaveStatus> {
         self.state.saver.status().clone()
+    }
+
+    /// Whether it is fit to take logins, and whether it can go on.
+    pub fn health(&self) -> Arc<Health> {
+        self.state.health.clone()
     }
 
     /// A way for other threads to act on the shard once a runtime has it.
@@ -152,6 +161,7 @@ impl Shard {
         self.act(network, |cx| {
             cx.shard.calls.blame(Some(id));
             cx.leave_world(id);
+            cx.leave_seat(id);
             cx.shard.sessions.remove(id);
             cx.shard.calls.blame(None);
         });

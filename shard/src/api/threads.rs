@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::task::Waker;
 
 use super::Context;
-use crate::worker::{Mailbox, Threading, Worker};
+use crate::worker::{Mailbox, Priority, Threading, Worker};
 
 /// How many jobs may be under way, and how many actions from handles may wait.
 pub(super) const MOST_WAITING: usize = 1024;
@@ -148,14 +148,17 @@ pub(crate) struct Background<S> {
     mailbox: Mailbox<Completion>,
 }
 
-impl<S: Send + 'static> Background<S> {
+impl<S: Clone + Send + 'static> Background<S> {
     pub(super) fn start(
         name: &str,
         state: S,
+        count: usize,
+        priority: Priority,
         threading: Threading,
         mailbox: &Mailbox<Completion>,
     ) -> io::Result<Self> {
-        Ok(Self { worker: Worker::start(name, state, threading)?, mailbox: mailbox.clone() })
+        let worker = Worker::start_several(name, state, count, priority, threading)?;
+        Ok(Self { worker, mailbox: mailbox.clone() })
     }
 
     /// Runs `job` on the worker, then `done` on the packet thread.

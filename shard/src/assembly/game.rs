@@ -33,7 +33,8 @@ impl Game for Shard {
         }
         for _ in 0..MOST_PER_TURN {
             let mut cx = self.context(network);
-            let due = [cx.poll_saver(), poll_logins(&mut cx), cx.next_timer_due()];
+            let due = [cx.poll_saver(), cx.poll_reviews(), cx.poll_seats(), cx.next_timer_due()];
+            cx.shard.health.set_players(cx.online().len());
             if let Some(completion) = cx.next_completion(waker) {
                 self.act(network, |cx| guarded(cx, None, completion));
             } else if !self.act(network, |cx| cx.finish_save(waker)) {
@@ -44,7 +45,10 @@ impl Game for Shard {
     }
 
     fn stopping(&mut self, network: &mut Network) {
-        self.act(network, |cx| cx.emit(Stopping {}));
+        self.state.health.set_stopping();
+        if self.state.health.has_world() {
+            self.act(network, |cx| cx.emit(Stopping {}));
+        }
     }
 
     fn shut_down(&mut self, network: &mut Network) {
@@ -61,9 +65,4 @@ impl Shard {
     fn context<'a>(&'a mut self, network: &'a mut Network) -> Context<'a> {
         Context { shard: &mut self.state, network }
     }
-}
-
-fn poll_logins(cx: &mut Context<'_>) -> Option<Instant> {
-    let now = cx.now();
-    if cx.shard.sessions.is_empty() { None } else { cx.shard.logins.poll(now) }
 }

@@ -1,27 +1,25 @@
 //! Storage for tests.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::builder::Surroundings;
-use crate::accounts::{self, AccountBook, Hasher, LocalAccounts};
-use crate::config::WorldLimits;
+use crate::accounts::{self, AccountBook, AccountFile, Cost};
 use crate::database::Database;
+use crate::directory::{Keys, LocalDirectory};
 use crate::error::Error;
-use crate::kinds::Kinds;
-use crate::store::{Batch, WorldStore, schema};
-use crate::terrain::Terrain;
-use crate::worker::Threading;
-use crate::world::World;
+use crate::store::{Batch, Table, TakeRow, WorldStore, schema};
+use crate::worker::{Threading, lock};
 
 /// Accounts and a world in memory, which outlast the shards that are
 /// [opened](crate::Builder::open_in_memory) on them. Dropping such a shard is like `kill -9`.
 pub struct MemoryStorage {
-    accounts: Arc<LocalAccounts>,
+    accounts: Arc<AccountBook>,
+    keys: Arc<Keys>,
     world: SharedDatabase,
     seed: u64,
     date: SystemTime,
@@ -36,12 +34,17 @@ impl fmt::Debug for MemoryStorage {
 impl MemoryStorage {
     /// An empty world. `staff` lists the names and passwords of the staff accounts that it starts with.
     pub fn new(seed: u64, staff: &[(&str, &str)]) -> Result<Self, Error> {
-        let book = AccountBook::new(Database::in_memory(&accounts::FORMAT)?);
+        let file = AccountFile::new(Database::in_memory(&accounts::FORMAT)?);
+        let book = AccountBook::new(file, Cost::Token);
         for (name, password) in staff {
-            book.add_with(&mut Hasher::token(), name, password, true)?;
+            book.add(name, password, true)?;
         }
         Ok(Self {
-            accounts: Arc::new(LocalAccounts::new(book, StdRng::seed_from_u64(seed))),
+            accounts: Arc::new(book),
+            keys: Arc::new(Keys::new(
+                Arc::new(LocalDirectory::default()),
+                StdRng::seed_from_u64(seed),
+            )),
             world: SharedDatabase(Arc::new(Database::in_memory(&schema::FORMAT)?.into())),
             seed,
             date: SystemTime::UNIX_EPOCH,
@@ -56,8 +59,10 @@ impl MemoryStorage {
     pub(super) fn surroundings(&self) -> Surroundings {
         Surroundings {
             accounts: self.accounts.clone(),
-            hasher: Hasher::token(),
-            store: Box::new(self.world.clone()),
+            keys: self.keys.clone(),
+            cost: Cost::Token,
+            store: Some(Box::new(self.world.clone())),
+            health: Arc::default(),
             threading: Threading::Inline,
             started: self.date,
             seed: self.seed,
@@ -69,23 +74,12 @@ impl MemoryStorage {
 #[derive(Clone)]
 struct SharedDatabase(Arc<Mutex<Database>>);
 
-impl SharedDatabase {
-    fn lock(&self) -> MutexGuard<'_, Database> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl WorldStore for SharedDatabase {
-    fn load(
-        &self,
-        limits: WorldLimits,
-        kinds: &mut Kinds,
-        terrain: &dyn Terrain,
-    ) -> Result<World, Error> {
-        self.lock().load(limits, kinds, terrain)
+    fn read(&mut self, table: Table, take: &mut TakeRow<'_>) -> Result<(), Error> {
+        lock(&self.0).read(table, take)
     }
 
-    fn save(&mut self, batch: &Batch) -> Result<(), Error> {
-        self.lock().save(batch)
+    fn write(&mut self, batch: &Batch) -> Result<(), Error> {
+        lock(&self.0).write(batch)
     }
 }

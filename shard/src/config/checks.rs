@@ -22,7 +22,7 @@ impl Config {
     }
 }
 
-pub(super) fn name(name: &str) -> Result<(), String> {
+pub(crate) fn name(name: &str) -> Result<(), String> {
     match (1..=30).contains(&name.chars().count()) && Text::new(name).is_narrow() {
         true => Ok(()),
         false => Err(format!("the name {name:?} must be 1 to 30 Windows-1252 characters")),

@@ -7,6 +7,8 @@ use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
 pub use areas::AreaConfig;
+#[cfg(feature = "postgres")]
+pub(crate) use checks::name as check_name;
 use runewire_core::packet::world::Season;
 use runewire_core::wire::{Cliloc, Facet, Point};
 use serde::Deserialize;
@@ -19,6 +21,8 @@ pub struct Config {
     pub shard: ShardConfig,
     /// Who may log in, and how often.
     pub accounts: AccountConfig,
+    /// How long processes that share a database wait for it and for one another.
+    pub cluster: ClusterConfig,
     /// Limits on connections.
     pub connections: runewire_hub::Limits,
     /// Limits on what players can pile up.
@@ -36,6 +40,7 @@ impl Default for Config {
         Self {
             shard: ShardConfig::default(),
             accounts: AccountConfig::default(),
+            cluster: ClusterConfig::default(),
             connections: runewire_hub::Limits::default(),
             world: WorldLimits::default(),
             // In the order in which clients before 7.0.13 draw them on their map.
@@ -131,9 +136,27 @@ impl Default for AccountConfig {
             auto_create: true,
             logins_per_minute: positive(20),
             new_accounts_per_hour: positive(5),
-            queued_hashes: positive(256),
+            queued_hashes: positive(10_000),
             key_seconds: positive(30),
         }
+    }
+}
+
+/// How long processes that share a database wait for it and for one another.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ClusterConfig {
+    /// How long a shard may be silent before it leaves the list and a standby takes it over. It
+    /// sends eight heartbeats in that time.
+    pub takeover_seconds: NonZeroU32,
+    /// How long to wait for one answer from the database.
+    pub timeout_seconds: NonZeroU32,
+}
+
+impl Default for ClusterConfig {
+    fn default() -> Self {
+        Self { takeover_seconds: positive(8), timeout_seconds: positive(3) }
     }
 }
 

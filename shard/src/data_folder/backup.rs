@@ -15,13 +15,23 @@ const COPYING_ORDER: [&Format; 2] = [&schema::FORMAT, &accounts::FORMAT];
 /// The copy is consistent even while a server runs. Nothing in `to` is overwritten, and a backup
 /// that fails can be tried again in the same folder.
 pub fn back_up(data: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(), Error> {
-    let (from, to) = (existing(data.as_ref())?, DataFolder::create(to.as_ref())?);
-    if !to.names()?.iter().all(|name| PartialCopy::is_leftover(name)) {
-        return Err(Error::file(to.path())(
-            "this folder is not empty; name a new one for the backup",
-        ));
-    }
+    let (from, to) = (existing(data.as_ref())?, empty(to.as_ref())?);
     copy_all(&from, &to)?.into_iter().try_for_each(PartialCopy::finish)
+}
+
+/// A folder that a copy may go to, which is created if need be.
+pub(crate) fn empty(path: &Path) -> Result<DataFolder, Error> {
+    let folder = DataFolder::create(path)?;
+    match folder.names()?.iter().all(|name| PartialCopy::is_leftover(name)) {
+        true => Ok(folder),
+        false => Err(Error::file(path)("this folder is not empty; name a new one for the copy")),
+    }
+}
+
+/// A new path inside `folder`, for what a restore replaces.
+pub(crate) fn place_for_replaced(folder: &Path) -> PathBuf {
+    let mut numbered = (1..).map(|number| folder.join(format!("replaced-{number}")));
+    numbered.find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Replaces the data in `data` with a copy of the backup in `from`. No server may be using `data`.
@@ -63,10 +73,10 @@ fn set_aside(folder: &DataFolder) -> Result<Option<PathBuf>, Error> {
         COPYING_ORDER.iter().any(|format| name.starts_with(format.file))
             && !PartialCopy::is_leftover(name)
     });
-    let mut numbered = (1..).map(|number| folder.path().join(format!("replaced-{number}")));
-    let Some(kept) = numbered.find(|path| !path.exists()).filter(|_| !names.is_empty()) else {
+    if names.is_empty() {
         return Ok(None);
-    };
+    }
+    let kept = place_for_replaced(folder.path());
     DataFolder::create(&kept)?;
     for name in names {
         let file = folder.path().join(&name);

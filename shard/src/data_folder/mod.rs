@@ -6,8 +6,10 @@ use std::fs::File;
 use std::path::Path;
 
 pub use backup::{back_up, restore};
+#[cfg(feature = "postgres")]
+pub(crate) use backup::{empty, place_for_replaced};
 
-use crate::accounts::{self, AccountBook};
+use crate::accounts::{self, AccountBook, AccountFile, Cost};
 use crate::database::{DataFolder, Database};
 use crate::error::Error;
 use crate::ids::AccountId;
@@ -18,7 +20,7 @@ const RESTORING: &str = "restore.unfinished";
 
 /// All that a server keeps in its folder.
 pub(crate) struct Data {
-    pub(crate) accounts: AccountBook,
+    pub(crate) accounts: AccountFile,
     pub(crate) world: Database,
     pub(crate) lock: File,
 }
@@ -28,12 +30,12 @@ impl Data {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let folder = complete(DataFolder::create(path)?)?;
         let lock = folder.lock()?;
-        let last = folder.inspect(&schema::FORMAT)?.map(|world| {
-            world.check_before_change(&schema::FORMAT, check_loads)?;
+        let last = folder.inspect(&schema::FORMAT)?.map(|mut world| {
+            world.check_before_change(&schema::FORMAT, |world| check_loads(world))?;
             world.with(last_owner)
         });
         let last = last.transpose()?;
-        let accounts = AccountBook::new(open_accounts(&folder)?);
+        let accounts = AccountFile::new(open_accounts(&folder)?);
         match last {
             Some(last) => accounts.reserve_through(last)?,
             None => {
@@ -57,9 +59,9 @@ impl AccountBook {
 
     fn in_folder(folder: DataFolder) -> Result<Self, Error> {
         // A world that cannot be read is the server's to refuse, and must not block the accounts.
-        Ok(Self::beside_world(open_accounts(&folder)?, folder, |folder| {
-            last_owner_in(folder).ok().flatten()
-        }))
+        let last_owner = |folder: &DataFolder| last_owner_in(folder).ok().flatten();
+        let file = AccountFile::new(open_accounts(&folder)?).beside_world(folder, last_owner);
+        Ok(Self::new(file, Cost::Full))
     }
 }
 
@@ -73,7 +75,7 @@ fn last_owner_in(folder: &DataFolder) -> Result<Option<AccountId>, Error> {
     folder.inspect(&schema::FORMAT)?.map(|world| world.with(last_owner)).transpose()
 }
 
-fn existing(path: &Path) -> Result<DataFolder, Error> {
+pub(crate) fn existing(path: &Path) -> Result<DataFolder, Error> {
     let folder = complete(DataFolder::at(path))?;
     match folder.has(&accounts::FORMAT) {
         true => Ok(folder),

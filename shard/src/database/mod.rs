@@ -89,9 +89,9 @@ impl Database {
 
     /// If opening this file for writing would change it, runs `check` on what it would become.
     pub(crate) fn check_before_change(
-        &self,
+        &mut self,
         format: &Format,
-        check: impl FnOnce(&Self) -> Result<(), Error>,
+        check: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let found = self.with(version)?;
         if found == format.version() {
@@ -99,9 +99,9 @@ impl Database {
         }
         let copy = self.copy_beside(found)?;
         // Its faults are the original's, so they go by that name.
-        let trial = Self { path: self.path.clone(), ..copy.open()? };
+        let mut trial = Self { path: self.path.clone(), ..copy.open()? };
         trial.migrate(format)?;
-        check(&trial)
+        check(&mut trial)
     }
 
     fn copy_beside(&self, version: u32) -> Result<PartialCopy, Error> {

@@ -7,10 +7,10 @@ use super::fault::{Checked, ensure};
 use super::ledger::Ledger;
 use crate::database::Database;
 use crate::kinds::Kinds;
-use crate::store::{Batch, WorldStore, schema};
-use crate::terrain::Terrain;
+use crate::store::{Batch, Table, TakeRow, WorldStore, load, schema};
+use crate::terrain::OpenGround;
 use crate::world::audit::{RowKey, Rows};
-use crate::{Error, World, WorldLimits};
+use crate::{Config, Error, Rules, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Health {
@@ -51,24 +51,26 @@ impl Disk {
     }
 }
 
+impl Platter {
+    /// Notes what a start will find, and takes the ledger back to that.
+    pub(super) fn prepare_start(&mut self, config: &Config, rules: &Rules) -> Result<(), Error> {
+        let mut kinds = Kinds::load(&rules.kinds, &config.shard, &rules.behaviours(), &OpenGround)?;
+        self.loaded =
+            load(&mut self.database, config.world.clone(), &mut kinds, &OpenGround)?.rows();
+        self.ledger.lock().unwrap().clone_from(&self.saved_ledger);
+        Ok(())
+    }
+}
+
 impl WorldStore for Disk {
-    fn load(
-        &self,
-        limits: WorldLimits,
-        kinds: &mut Kinds,
-        terrain: &dyn Terrain,
-    ) -> Result<World, Error> {
-        let mut disk = self.lock();
-        let world = disk.database.load(limits, kinds, terrain)?;
-        disk.loaded = world.rows();
-        disk.ledger.lock().unwrap().clone_from(&disk.saved_ledger);
-        Ok(world)
+    fn read(&mut self, table: Table, take: &mut TakeRow<'_>) -> Result<(), Error> {
+        self.lock().database.read(table, take)
     }
 
-    fn save(&mut self, batch: &Batch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch) -> Result<(), Error> {
         let disk = &mut *self.lock();
         if matches!(disk.health, Health::Sound | Health::FailsAfterCommit) {
-            disk.database.save(batch)?;
+            disk.database.write(batch)?;
             disk.saved_ledger.clone_from(&disk.ledger.lock().unwrap());
         }
         if matches!(disk.health, Health::Sound | Health::Lies) {

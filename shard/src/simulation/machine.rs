@@ -2,22 +2,15 @@
 
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
 
-use rand::SeedableRng;
-use rand::rngs::StdRng;
 use runewire_core::wire::{Facet, Point};
 use runewire_hub::Hub;
 
 use super::disk::Disk;
 use super::fault::{Check, Checked, Fault};
 use super::ledger::{Ledger, Wealth};
-use crate::accounts::{self, Hasher, LocalAccounts};
-use crate::assembly::Surroundings;
-use crate::database::Database;
 use crate::event::{Created, Started};
-use crate::worker::Threading;
-use crate::{AccountBook, City, Config, Order, Place, Rules, Shard};
+use crate::{City, Config, MemoryStorage, Order, Place, Rules, Shard};
 
 pub(super) const STAFF: &str = "keeper";
 pub(super) const PASSWORD: &str = "tinderbox";
@@ -34,31 +27,23 @@ pub(super) type Plant = fn(&mut Rules);
 /// All that outlasts a restart.
 pub(super) struct Machine {
     pub(super) disk: Disk,
-    accounts: Arc<LocalAccounts>,
+    accounts: MemoryStorage,
     pub(super) ledger: Arc<Mutex<Ledger>>,
     plant: Plant,
 }
 
 impl Machine {
     pub(super) fn new(seed: u64, plant: Plant) -> Self {
-        let book = AccountBook::new(Database::in_memory(&accounts::FORMAT).unwrap());
-        book.add_with(&mut Hasher::token(), STAFF, PASSWORD, true).unwrap();
-        let accounts = Arc::new(LocalAccounts::new(book, StdRng::seed_from_u64(seed)));
+        let accounts = MemoryStorage::new(seed, &[(STAFF, PASSWORD)]).unwrap();
         let ledger = Arc::<Mutex<Ledger>>::default();
         Self { disk: Disk::new(ledger.clone()), accounts, ledger, plant }
     }
 
     pub(super) fn boot(&self) -> Checked<Hub<Shard>> {
-        let surroundings = Surroundings {
-            accounts: self.accounts.clone(),
-            hasher: Hasher::token(),
-            store: Box::new(self.disk.clone()),
-            threading: Threading::Inline,
-            started: SystemTime::UNIX_EPOCH,
-            seed: 1,
-            lock: None,
-        };
-        let hub = Shard::builder(config()).rules(self.rules()).assemble(surroundings);
+        let (config, rules) = (config(), self.rules());
+        let prepared = self.disk.lock().prepare_start(&config, &rules);
+        let shard = Shard::builder(config).rules(rules).seed(1).world_store(self.disk.clone());
+        let hub = prepared.and_then(|()| shard.open_in_memory(&self.accounts));
         hub.map_err(|why| Fault { check: Check::Durability, detail: why.to_string() })
     }
 

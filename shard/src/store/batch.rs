@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use crate::world::{Change, DataKey, Item, Mobile, Owner, Position, Post, Unused, World};
 
-/// Updates that are saved together or not at all. Each states a whole row, so a batch may be
-/// applied twice.
+/// Changes that are saved together or not at all. Each states a whole row, so applying a batch
+/// twice is the same as applying it once.
 #[derive(Debug)]
-pub(crate) struct Batch {
+pub struct Batch {
     pub(crate) updates: Vec<Update>,
     pub(crate) unused: Unused,
 }
@@ -77,9 +77,10 @@ impl Unsaved {
     /// Copies out everything that changed, and counts it as saved.
     pub(super) fn take(&mut self, world: &World, unused: Unused) -> Batch {
         let mut updates = Vec::with_capacity(self.rows.len() + self.positions.len());
-        updates.extend(self.rows.drain().filter_map(|row| state_of(row, world)));
-        let moved = self.positions.drain().filter_map(|serial| world.mobile(serial));
+        let only_moved = self.positions.drain().filter(|it| !self.rows.contains(&Row::Mobile(*it)));
+        let moved = only_moved.filter_map(|serial| world.mobile(serial));
         updates.extend(moved.map(|mobile| Update::Position(mobile.serial, mobile.position)));
+        updates.extend(self.rows.drain().filter_map(|row| state_of(row, world)));
         // Walking a set costs by its capacity, which one big change must not set for good.
         self.rows.shrink_to(updates.len() * 2 + 1024);
         self.positions.shrink_to(updates.len() * 2 + 1024);

@@ -1,152 +1,209 @@
-//! Reads the whole world.
+//! Builds the world from its rows.
 
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use runewire_core::packet::mobile::Notoriety;
 use runewire_core::packet::status::{Lock, Skill};
 use runewire_core::wire::{Body, Direction, Facet, Graphic, Hue, Layer, Point, Serial};
-use rusqlite::{Connection, Result, Row};
+use rustc_hash::FxHashMap;
 
-use super::schema::{owner_from, split_lines, split_pages};
+use super::columns::{owner_from, split_lines, split_pages};
+use super::{Table, Value, WorldStore};
+use crate::config::WorldLimits;
+use crate::error::Error;
 use crate::ids::AccountId;
 use crate::kinds::{Book, Kinds, Stats};
-use crate::terrain::Terrain;
+use crate::terrain::{OpenGround, Terrain};
 use crate::world::{
     Gauge, HealthBar, Identity, Item, Mobile, Owner, Place, Position, Post, SkillRow, Stored,
-    Unused,
+    Unused, World,
 };
 
-pub(super) fn load(db: &Connection, kinds: &mut Kinds, terrain: &dyn Terrain) -> Result<Stored> {
-    const ITEMS: &str = "SELECT serial, kind, graphic, hue, amount, parent, layer, facet, x, y, z,
-        title, author, writable, text, movable, name, tooltip
-        FROM items LEFT JOIN books ON item = serial ORDER BY serial";
-    Ok(Stored {
-        mobiles: rows(db, "SELECT * FROM mobiles ORDER BY serial", |row| mobile(db, row, kinds))?,
-        items: rows(db, ITEMS, |row| item(row, kinds, terrain))?,
-        posts: rows(db, "SELECT * FROM posts ORDER BY number", post)?,
-        data: rows(db, "SELECT scope, owner, key, value FROM saved", data)?,
-        unused: rows(db, "SELECT * FROM unused_serials", unused)?.pop(),
-    })
-}
+type Row<'a> = [Value<'a>];
 
-/// The newest account that has a character or saved data. The file may be of any format.
-pub(crate) fn last_owner(db: &Connection) -> Result<AccountId> {
-    let highest = |sql| db.query_one(sql, [], |row| row.get(0).map(AccountId));
-    let with_character = highest("SELECT coalesce(max(account), 0) FROM mobiles")?;
-    if !db.table_exists(None, "saved")? {
-        return Ok(with_character);
-    }
-    Ok(highest("SELECT coalesce(max(owner), 0) FROM saved WHERE scope = 'account'")?
-        .max(with_character))
-}
-
-fn rows<T>(db: &Connection, sql: &str, read: impl FnMut(&Row<'_>) -> Result<T>) -> Result<Vec<T>> {
-    db.prepare(sql)?.query_map([], read)?.collect()
-}
-
-fn unused(row: &Row<'_>) -> Result<Unused> {
-    Ok(Unused { mobile: Serial(row.get("mobile")?), item: Serial(row.get("item")?) })
-}
-
-fn data(row: &Row<'_>) -> Result<(Owner, String, String)> {
-    let number = row.get(1)?;
-    let owner = owner_from(row.get_ref(0)?.as_str()?, number);
-    Ok((
-        owner.ok_or(rusqlite::Error::IntegralValueOutOfRange(1, number))?,
-        row.get(2)?,
-        row.get(3)?,
-    ))
-}
-
-fn mobile(db: &Connection, row: &Row<'_>, kinds: &mut Kinds) -> Result<Mobile> {
-    let position = Position {
-        facet: Facet(row.get("facet")?),
-        at: Point::new(row.get("x")?, row.get("y")?, row.get("z")?),
-        direction: Direction(row.get("direction")?),
+/// `kinds` gains a stand-in for each saved kind that it lacks.
+pub(crate) fn load(
+    store: &mut dyn WorldStore,
+    limits: WorldLimits,
+    kinds: &mut Kinds,
+    terrain: &dyn Terrain,
+) -> Result<World, Error> {
+    let positions = read(store, Table::Positions, position)?.into_iter().collect();
+    let mut stored = Stored {
+        mobiles: read(store, Table::Mobiles, |row| mobile(row, &positions, kinds))?,
+        items: read(store, Table::Items, |row| item(row, kinds, terrain))?,
+        posts: read(store, Table::Posts, post)?,
+        data: read(store, Table::Saved, data)?,
+        unused: read(store, Table::UnusedSerials, unused)?.pop(),
     };
-    let (serial, body) = (Serial(row.get("serial")?), Body(row.get("body")?));
-    let identity = match row.get_ref("kind")?.as_str_or_null()? {
-        Some(key) => Identity::Creature(kinds.saved_mobile(key, body)),
-        None => {
-            Identity::Character { account: AccountId(row.get("account")?), slot: row.get("slot")? }
+    stored.mobiles.sort_unstable_by_key(|mobile| mobile.serial);
+    stored.items.sort_unstable_by_key(|item| item.serial);
+    stored.posts.sort_unstable_by_key(|post| (post.number, post.serial));
+    for (owner, skill) in read(store, Table::Skills, skill)? {
+        if let Ok(index) = stored.mobiles.binary_search_by_key(&owner, |mobile| mobile.serial) {
+            stored.mobiles[index].skills.put(skill);
         }
-    };
-    let gauge = |lost, max| -> Result<_> { Ok(Gauge::from_parts(row.get(lost)?, row.get(max)?)) };
-    let lock = |column| row.get(column).map(Lock);
-
-    let mut mobile = Mobile::new(serial, identity, row.get("name")?, position);
-    mobile.body = body;
-    mobile.hue = Hue(row.get("hue")?);
-    mobile.stats = Stats {
-        strength: row.get("strength")?,
-        dexterity: row.get("dexterity")?,
-        intelligence: row.get("intelligence")?,
-    };
-    mobile.stat_locks =
-        [lock("strength_lock")?, lock("dexterity_lock")?, lock("intelligence_lock")?];
-    mobile.hits = gauge("hits_lost", "hits_max")?;
-    mobile.mana = gauge("mana_lost", "mana_max")?;
-    mobile.stamina = gauge("stamina_lost", "stamina_max")?;
-    mobile.notoriety = Notoriety(row.get("notoriety")?);
-    mobile.is_hidden = row.get("hidden")?;
-    mobile.is_frozen = row.get("frozen")?;
-    mobile.is_at_war = row.get("at_war")?;
-    mobile.health_bar =
-        HealthBar { is_green: row.get("green_bar")?, is_yellow: row.get("yellow_bar")? };
-
-    let mut query = db.prepare_cached("SELECT * FROM skills WHERE mobile = ?1")?;
-    let mut skills = query.query([serial.0])?;
-    while let Some(row) = skills.next()? {
-        let (skill, lock) = (Skill(row.get("skill")?), Lock(row.get("lock")?));
-        mobile.skills.put(SkillRow { skill, tenths: row.get("tenths")?, lock });
     }
-    Ok(mobile)
+    for (owner, book) in read(store, Table::Books, book)? {
+        if let Ok(index) = stored.items.binary_search_by_key(&owner, |item| item.serial) {
+            stored.items[index].set_book(book);
+        }
+    }
+    World::restore(stored, limits).map_err(|why| Error::damaged(Path::new(&store.describe()), why))
 }
 
-/// Columns go by number here, as finding each by name would double the start-up of a large world.
-fn item(row: &Row<'_>, kinds: &mut Kinds, terrain: &dyn Terrain) -> Result<Item> {
-    let (parent, layer): (Option<u32>, Option<u8>) = (row.get(5)?, row.get(6)?);
-    let place = match (parent.map(Serial), layer) {
+/// Whether a shard could load this world. Neither its settings nor its kinds bear on that.
+pub(crate) fn check_loads(store: &mut dyn WorldStore) -> Result<(), Error> {
+    load(store, WorldLimits::default(), &mut Kinds::unread(), &OpenGround).map(drop)
+}
+
+/// `parse` gives `None` for a row that we would not have written.
+fn read<T>(
+    store: &mut dyn WorldStore,
+    table: Table,
+    mut parse: impl FnMut(&Row<'_>) -> Option<T>,
+) -> Result<Vec<T>, Error> {
+    let (mut all, place) = (Vec::new(), store.describe());
+    store.read(table, &mut |row| {
+        all.push(parse(row).ok_or_else(|| {
+            let (table, key) = (table.name(), row.get(..table.key().len()).unwrap_or(row));
+            Error::damaged(Path::new(&place), format!("{table} has an impossible row, {key:?}"))
+        })?);
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+fn serial_in(value: &Value<'_>) -> Option<Serial> {
+    value.number().map(Serial)
+}
+
+fn unused(row: &Row<'_>) -> Option<Unused> {
+    let [_, mobile, item] = row else { return None };
+    Some(Unused { mobile: serial_in(mobile)?, item: serial_in(item)? })
+}
+
+fn data(row: &Row<'_>) -> Option<(Owner, String, String)> {
+    let [scope, owner, key, value] = row else { return None };
+    Some((owner_from(scope.text()?, owner.number()?)?, key.text()?.into(), value.text()?.into()))
+}
+
+fn position(row: &Row<'_>) -> Option<(Serial, Position)> {
+    let [serial, facet, x, y, z, direction] = row else { return None };
+    let position = Position {
+        facet: Facet(facet.number()?),
+        at: Point::new(x.number()?, y.number()?, z.number()?),
+        direction: Direction(direction.number()?),
+    };
+    Some((serial_in(serial)?, position))
+}
+
+fn skill(row: &Row<'_>) -> Option<(Serial, SkillRow)> {
+    let [mobile, skill, tenths, lock] = row else { return None };
+    let (skill, lock) = (Skill(skill.number()?), Lock(lock.number()?));
+    Some((serial_in(mobile)?, SkillRow { skill, tenths: tenths.number()?, lock }))
+}
+
+fn mobile(
+    row: &Row<'_>,
+    positions: &FxHashMap<Serial, Position>,
+    kinds: &mut Kinds,
+) -> Option<Mobile> {
+    let ([serial, account, slot, kind, name, body, hue], row) = row.split_first_chunk()?;
+    let ([strength, dexterity, intelligence], row) = row.split_first_chunk()?;
+    let ([strength_lock, dexterity_lock, intelligence_lock], row) = row.split_first_chunk()?;
+    let ([notoriety, hidden, frozen, at_war, green, yellow], row) = row.split_first_chunk()?;
+    let ([hits, mana, stamina], []) = row.as_chunks() else { return None };
+
+    let (serial, body) = (serial_in(serial)?, Body(body.number()?));
+    let identity = match kind.or_null(Value::text)? {
+        Some(key) => Identity::Creature(kinds.saved_mobile(key, body)),
+        None => Identity::Character { account: AccountId(account.number()?), slot: slot.number()? },
+    };
+    let gauge = |[lost, max]: &[Value<'_>; 2]| {
+        Some(Gauge::from_parts(lost.number()?, max.or_null(Value::number)?))
+    };
+    let lock = |value: &Value<'_>| value.number().map(Lock);
+
+    let mut mobile = Mobile::new(serial, identity, name.text()?.into(), *positions.get(&serial)?);
+    mobile.body = body;
+    mobile.hue = Hue(hue.number()?);
+    mobile.stats = Stats {
+        strength: strength.number()?,
+        dexterity: dexterity.number()?,
+        intelligence: intelligence.number()?,
+    };
+    mobile.stat_locks = [lock(strength_lock)?, lock(dexterity_lock)?, lock(intelligence_lock)?];
+    (mobile.hits, mobile.mana, mobile.stamina) = (gauge(hits)?, gauge(mana)?, gauge(stamina)?);
+    mobile.notoriety = Notoriety(notoriety.number()?);
+    mobile.is_hidden = hidden.flag()?;
+    mobile.is_frozen = frozen.flag()?;
+    mobile.is_at_war = at_war.flag()?;
+    mobile.health_bar = HealthBar { is_green: green.flag()?, is_yellow: yellow.flag()? };
+    Some(mobile)
+}
+
+fn item(row: &Row<'_>, kinds: &mut Kinds, terrain: &dyn Terrain) -> Option<Item> {
+    let [serial, kind, graphic, hue, amount, movable, name, tooltip, whereabouts @ ..] = row else {
+        return None;
+    };
+    let graphic = Graphic(graphic.number()?);
+    let kind = kinds.saved_item(kind.text()?, graphic, terrain);
+    let mut item = Item::new(serial_in(serial)?, kind, place(whereabouts)?);
+    (item.graphic, item.hue, item.amount) = (graphic, Hue(hue.number()?), amount.number()?);
+    item.is_movable = movable.or_null(Value::flag)?.unwrap_or(item.is_movable);
+    if let Some(name) = name.or_null(Value::text)? {
+        item.set_name(name);
+    }
+    if let Some(lines) = tooltip.or_null(Value::text)? {
+        *item.tooltip_mut() = split_lines(lines);
+    }
+    Some(item)
+}
+
+fn place(row: &Row<'_>) -> Option<Place> {
+    let [parent, layer, facet, x, y, z] = row else { return None };
+    Some(match (parent.or_null(serial_in)?, layer.or_null(Value::number)?) {
         (None, _) => Place::Ground {
-            facet: Facet(row.get(7)?),
-            at: Point::new(row.get(8)?, row.get(9)?, row.get(10)?),
+            facet: Facet(facet.number()?),
+            at: Point::new(x.number()?, y.number()?, z.number()?),
         },
         (Some(container), _) if container.is_item() => {
-            Place::Inside { container, x: row.get(8)?, y: row.get(9)? }
+            Place::Inside { container, x: x.number()?, y: y.number()? }
         }
         (Some(mobile), Some(layer)) => Place::Worn { mobile, layer: Layer(layer) },
         (Some(mobile), None) => Place::Held { mobile },
-    };
-    let graphic = Graphic(row.get(2)?);
-    let kind = kinds.saved_item(row.get_ref(1)?.as_str()?, graphic, terrain);
-    let mut item = Item::new(Serial(row.get(0)?), kind, place);
-    (item.graphic, item.hue, item.amount) = (graphic, Hue(row.get(3)?), row.get(4)?);
-    if let Some(title) = row.get(11)? {
-        let pages = split_pages(row.get_ref(14)?.as_str()?);
-        item.set_book(Book { title, author: row.get(12)?, is_writable: row.get(13)?, pages });
-    }
-    item.is_movable = row.get::<_, Option<bool>>(15)?.unwrap_or(item.is_movable);
-    if let Some(name) = row.get_ref(16)?.as_str_or_null()? {
-        item.set_name(name);
-    }
-    if let Some(lines) = row.get_ref(17)?.as_str_or_null()? {
-        *item.tooltip_mut() = split_lines(lines);
-    }
-    Ok(item)
+    })
 }
 
-fn post(row: &Row<'_>) -> Result<Post> {
-    let unix_time: u32 = row.get("unix_time")?;
-    Ok(Post {
-        serial: Serial(row.get("serial")?),
-        board: Serial(row.get("board")?),
-        number: row.get("number")?,
-        account: row.get::<_, Option<i64>>("account")?.map(AccountId),
-        reply_to: row.get::<_, Option<u32>>("reply_to")?.map(Serial),
-        author: Serial(row.get("author")?),
-        author_name: row.get("author_name")?,
-        subject: row.get("subject")?,
-        lines: split_lines(row.get_ref("text")?.as_str()?),
-        written: SystemTime::UNIX_EPOCH + Duration::from_secs(unix_time.into()),
+fn book(row: &Row<'_>) -> Option<(Serial, Book)> {
+    let [item, title, author, writable, text] = row else { return None };
+    let book = Book {
+        title: title.text()?.into(),
+        author: author.text()?.into(),
+        is_writable: writable.flag()?,
+        pages: split_pages(text.text()?),
+    };
+    Some((serial_in(item)?, book))
+}
+
+fn post(row: &Row<'_>) -> Option<Post> {
+    let [serial, board, number, reply_to, author, account, author_name, subject, text, unix_time] =
+        row
+    else {
+        return None;
+    };
+    Some(Post {
+        serial: serial_in(serial)?,
+        board: serial_in(board)?,
+        number: number.number()?,
+        account: account.or_null(Value::number)?.map(AccountId),
+        reply_to: reply_to.or_null(serial_in)?,
+        author: serial_in(author)?,
+        author_name: author_name.text()?.into(),
+        subject: subject.text()?.into(),
+        lines: split_lines(text.text()?),
+        written: SystemTime::UNIX_EPOCH + Duration::from_secs(unix_time.number::<u32>()?.into()),
     })
 }

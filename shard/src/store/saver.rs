@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use runewire_core::Instant;
 
-use super::WorldStore;
 use super::batch::{Batch, Unsaved};
-use crate::error::Error;
+use super::{Nowhere, WorldStore};
+use crate::error::{Error, catch_panic};
+use crate::health::Health;
 use crate::worker::{Mailbox, Threading, Worker};
 use crate::world::{Change, Reservation, World};
 
@@ -45,6 +46,7 @@ pub(crate) struct Saver<W> {
     outcomes: Mailbox<Result<(), (Error, Batch)>>,
     unsaved: Unsaved,
     status: Arc<SaveStatus>,
+    health: Arc<Health>,
     waiters: Vec<W>,
     /// When the oldest change that no batch carries was noticed.
     changed: Option<Instant>,
@@ -69,9 +71,11 @@ enum Stage {
 }
 
 impl<W> Saver<W> {
-    pub(crate) fn start(store: Box<dyn WorldStore>, threading: Threading) -> io::Result<Self> {
+    /// It saves nowhere until it is given a store.
+    pub(crate) fn start(health: Arc<Health>, threading: Threading) -> io::Result<Self> {
         Ok(Self {
-            worker: Worker::start("store", store, threading)?,
+            worker: Worker::start("store", Box::new(Nowhere) as Box<dyn WorldStore>, threading)?,
+            health,
             outcomes: Mailbox::default(),
             unsaved: Unsaved::default(),
             status: Arc::default(),
@@ -81,6 +85,10 @@ impl<W> Saver<W> {
             not_before: Instant::START,
             stage: Stage::Running,
         })
+    }
+
+    pub(crate) fn save_to(&mut self, store: Box<dyn WorldStore>) {
+        self.worker.run(&Mailbox::default(), move |held| *held = store);
     }
 
     pub(crate) fn status(&self) -> &Arc<SaveStatus> {
@@ -102,7 +110,7 @@ impl<W> Saver<W> {
         let reservation = world.serials.reserve();
         let batch = self.unsaved.take(world, reservation.unused);
         let (reply, outcome) = mpsc::channel();
-        self.worker.run(&Mailbox::default(), move |store| drop(reply.send(store.save(&batch))));
+        self.worker.run(&Mailbox::default(), move |store| drop(reply.send(store.write(&batch))));
         outcome.recv().map_err(|gone| Error::Thread(io::Error::other(gone)))??;
         world.serials.saved(reservation);
         Ok(())
@@ -171,25 +179,38 @@ impl<W> Saver<W> {
     fn write(&mut self, now: Instant, world: &mut World) {
         let is_last = self.stage != Stage::Running;
         let reservation = if is_last { world.serials.close() } else { world.serials.reserve() };
-        let batch = self.unsaved.take(world, reservation.unused);
         let (changed, waiters) = (self.changed.take().unwrap_or(now), take(&mut self.waiters));
         self.writing = Some(Writing { changed, reservation, waiters, is_last });
+        if let (true, Err(outage)) = (self.health.has_world(), self.health.check_database()) {
+            // Copying out all that a long outage has gathered, at each retry, would pause play.
+            let nothing = Batch { updates: Vec::new(), unused: reservation.unused };
+            return self.outcomes.keep(Err((outage, nothing)));
+        }
+        let batch = self.unsaved.take(world, reservation.unused);
         // A saved batch is dropped on the worker, so a large one does not pause play.
-        self.worker.run(&self.outcomes, move |store| store.save(&batch).map_err(|e| (e, batch)));
+        self.worker.run(&self.outcomes, move |store| {
+            catch_panic(|| store.write(&batch)).map_err(|error| (error, batch))
+        });
     }
 
     fn succeeded(&mut self, was_last: bool) {
         if take(&mut self.not_before) != Instant::START {
             tracing::warn!("saving works again, and nothing was lost");
         }
+        self.health.set_saving(true);
         if was_last {
             self.stage = Stage::Closed;
         }
     }
 
     fn failed(&mut self, now: Instant, error: &Error) {
-        tracing::error!(%error, "cannot save the world; its changes are kept and will be retried");
         self.status.failures.fetch_add(1, Relaxed);
+        self.health.set_saving(false);
+        if self.health.failure().is_some() {
+            self.stage = Stage::Closed;
+            return;
+        }
+        tracing::error!(%error, "cannot save the world; its changes are kept and will be retried");
         self.not_before = now + RETRY;
         self.stage = match self.stage {
             Stage::Closing { attempts_left: 1 } => Stage::Closed,

@@ -2,8 +2,8 @@
 
 use runewire_core::intent::Create;
 use runewire_core::packet::character::{Popup, PopupMessage};
-use runewire_core::packet::creation::NewCharacter;
-use runewire_core::wire::{Direction, Serial};
+use runewire_core::packet::creation::{NewCharacter, Race};
+use runewire_core::wire::{Direction, Serial, Text};
 
 use super::characters::{self, SLOTS};
 use super::entering::{self, Unsaved};
@@ -21,8 +21,22 @@ const BELONGINGS: [&str; 5] = ["dagger", "shirt", "book", "dyes", "dye_tub"];
 type Refusal = (Popup, &'static str);
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.on_login_intent::<Create>(Normal, |client, create| {
-        if let Err((reason, why)) = try_create(client, create) {
+    rules.on_login_intent::<Create>(Normal, |client, &Create { character, race, .. }| {
+        let name = character.name.to_string().trim().to_owned();
+        // The name is all that it borrows from the packet.
+        let character = NewCharacter { name: Text::default(), ..character };
+        entering::with_seat(client, move |client| create(client, name, character, race));
+    });
+}
+
+fn create(client: &mut Client<'_>, name: String, character: NewCharacter<'static>, race: Race) {
+    client.check_for_staff_named_like(&name.clone(), move |client, is_taken| {
+        let outcome = match is_taken {
+            Ok(false) => try_create(client, name, character, race),
+            Ok(true) => Err((Popup::INVALID_NAME, "character name like a staff member's")),
+            Err(_) => Err((Popup::COULD_NOT_ATTACH, "accounts unavailable")),
+        };
+        if let Err((reason, why)) = outcome {
             client.turn_away(PopupMessage { reason }, why);
         }
     });
@@ -30,12 +44,13 @@ pub(super) fn register(rules: &mut Rules) {
 
 fn try_create(
     client: &mut Client<'_>,
-    &Create { character, race, .. }: &Create<'_>,
+    name: String,
+    character: NewCharacter<'_>,
+    race: Race,
 ) -> Result<(), Refusal> {
     const BAD_CHOICE: Refusal = (Popup::SYNC_ERROR, "impossible new character");
     const NOT_SAVED: Refusal = (Popup::COULD_NOT_ATTACH, "a new character could not be saved");
 
-    let name = character.name.to_string().trim().to_owned();
     if !is_good_name(&name) {
         return Err((Popup::INVALID_NAME, "unusable character name"));
     }

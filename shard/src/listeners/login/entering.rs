@@ -10,6 +10,7 @@ use runewire_core::packet::world::{LoginComplete, LoginConfirm, SetTime};
 use runewire_core::wire::Serial;
 
 use super::characters;
+use crate::api::NoSeat;
 use crate::event::Started;
 use crate::view::Eye;
 use crate::{Client, Context, Mobile, Order::Normal, Position, Rules};
@@ -21,11 +22,11 @@ const NO_SUCH_CHARACTER: (Popup, &str) = (Popup::NO_SUCH_CHARACTER, "no such cha
 pub(super) struct Unsaved(pub(super) BTreeSet<Serial>);
 
 pub(super) fn register(rules: &mut Rules) {
-    rules.on_login_intent::<Play>(Normal, |client, play| {
-        match characters::in_slot(client, play.slot) {
+    rules.on_login_intent::<Play>(Normal, |client, &Play { slot, .. }| {
+        with_seat(client, move |client| match characters::in_slot(client, slot) {
             Some(serial) => choose(client, serial),
             None => turn_away(client, NO_SUCH_CHARACTER),
-        }
+        });
     });
     rules.on_login_intent::<StateVersion>(Normal, |client, _| {
         if let Some(serial) = client.session().chosen.take() {
@@ -37,6 +38,25 @@ pub(super) fn register(rules: &mut Rules) {
 
 fn turn_away(client: &mut Client<'_>, (reason, why): (Popup, &'static str)) {
     client.turn_away(PopupMessage { reason }, why);
+}
+
+/// Goes on with `then` unless the account is playing on another shard.
+pub(super) fn with_seat(
+    client: &mut Client<'_>,
+    then: impl FnOnce(&mut Client<'_>) + Send + 'static,
+) {
+    client.take_seat(|client, seat| match seat {
+        Ok(()) => then(client),
+        Err(NoSeat::OnAnotherShard) => {
+            turn_away(
+                client,
+                (Popup::CHARACTER_IN_WORLD, "the account is playing on another shard"),
+            );
+        }
+        Err(NoSeat::Unavailable) => {
+            turn_away(client, (Popup::COULD_NOT_ATTACH, "accounts unavailable"))
+        }
+    });
 }
 
 pub(super) fn check_nobody_else_plays(

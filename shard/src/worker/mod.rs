@@ -1,9 +1,16 @@
 //! Slow work, done off the packet thread. Each result comes back as an input to the shard.
 
+mod priority;
+#[cfg(feature = "postgres")]
+mod repeating;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::task::Waker;
 use std::{io, thread};
+
+#[cfg(feature = "postgres")]
+pub(crate) use repeating::Repeating;
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
@@ -54,8 +61,13 @@ impl<M> Mailbox<M> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Mail<M>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
+}
+
+/// Locks what stays sound even if a thread panicked while it held the lock.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Where jobs run.
@@ -67,15 +79,28 @@ pub(crate) enum Threading {
     Inline,
 }
 
-/// Runs jobs in order on some state that it owns.
+/// Whether a worker gives way to the packet thread when they want the same core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Priority {
+    Normal,
+    Low,
+}
+
+/// Runs jobs on some state that it owns: in order, unless it has several threads.
 pub(crate) struct Worker<S>(Runner<S>);
 
 enum Runner<S> {
-    Thread { jobs: mpsc::Sender<Job<S>>, _joined_after_jobs_close: JoinOnDrop },
+    Thread { jobs: mpsc::Sender<Job<S>>, _joined_after_jobs_close: Vec<JoinOnDrop> },
     Inline(S),
 }
 
 struct JoinOnDrop(Option<thread::JoinHandle<()>>);
+
+impl JoinOnDrop {
+    fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Self> {
+        thread::Builder::new().name(name.into()).spawn(work).map(|thread| Self(Some(thread)))
+    }
+}
 
 impl Drop for JoinOnDrop {
     fn drop(&mut self) {
@@ -85,16 +110,47 @@ impl Drop for JoinOnDrop {
 }
 
 impl<S: Send + 'static> Worker<S> {
-    pub(crate) fn start(name: &str, mut state: S, threading: Threading) -> io::Result<Self> {
-        Ok(Self(match threading {
-            Threading::Inline => Runner::Inline(state),
-            Threading::Threads => {
-                let (jobs, queue) = mpsc::channel::<Job<S>>();
-                let work = move || queue.into_iter().for_each(|job| job(&mut state));
-                let thread = thread::Builder::new().name(name.into()).spawn(work)?;
-                Runner::Thread { jobs, _joined_after_jobs_close: JoinOnDrop(Some(thread)) }
-            }
-        }))
+    pub(crate) fn start(name: &str, state: S, threading: Threading) -> io::Result<Self> {
+        match threading {
+            Threading::Inline => Ok(Self(Runner::Inline(state))),
+            Threading::Threads => Self::spawn(name, vec![state], Priority::Normal),
+        }
+    }
+
+    /// Each of `count` threads gets a clone of `state`. Whichever is free takes the next job.
+    pub(crate) fn start_several(
+        name: &str,
+        state: S,
+        count: usize,
+        priority: Priority,
+        threading: Threading,
+    ) -> io::Result<Self>
+    where
+        S: Clone,
+    {
+        match threading {
+            Threading::Inline => Ok(Self(Runner::Inline(state))),
+            Threading::Threads => Self::spawn(name, vec![state; count], priority),
+        }
+    }
+
+    fn spawn(name: &str, states: Vec<S>, priority: Priority) -> io::Result<Self> {
+        // Before the queue, so that a failure closes that first, and the threads can be joined.
+        let mut threads = Vec::new();
+        let (jobs, queue) = mpsc::channel::<Job<S>>();
+        let queue = Arc::new(Mutex::new(queue));
+        for mut state in states {
+            let queue = queue.clone();
+            let next = move || lock(&queue).recv().ok();
+            let work = move || {
+                if priority == Priority::Low {
+                    priority::lower();
+                }
+                std::iter::from_fn(next).for_each(|job| job(&mut state));
+            };
+            threads.push(JoinOnDrop::spawn(name, work)?);
+        }
+        Ok(Self(Runner::Thread { jobs, _joined_after_jobs_close: threads }))
     }
 
     /// Runs `job` on the worker, and posts its result.
