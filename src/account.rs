@@ -1,14 +1,14 @@
 //! `runewire account`: manages accounts, whether or not a server is running.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 use runewire_shard::AccountBook;
 
 use crate::password;
-use crate::settings::DataArgs;
+use crate::settings::{DataArgs, Settings};
+use crate::storage::Storage;
 
 /// What fits in the password box of ClassicUO's login screen.
 const LONGEST_TYPED: usize = 16;
@@ -59,10 +59,12 @@ enum Action {
     },
 }
 
-pub(crate) fn run(data: &Path, Args { action, .. }: Args) -> anyhow::Result<ExitCode> {
-    let book = match action {
-        Action::Add { .. } => AccountBook::open(data)?,
-        _ => AccountBook::open_existing(data)?,
+pub(crate) fn run(settings: &Settings, Args { action, .. }: Args) -> anyhow::Result<ExitCode> {
+    let book = match Storage::of(settings)? {
+        Storage::Folder(data) if matches!(action, Action::Add { .. }) => AccountBook::open(data)?,
+        Storage::Folder(data) => AccountBook::open_existing(data)?,
+        #[cfg(feature = "postgres")]
+        Storage::Postgres(database) => database.accounts()?,
     };
     let mut out = io::stdout();
     let (done, name) = match action {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use runewire_shard::Rules;
 
-use crate::settings::{DataArgs, OwnTable, Values};
+use crate::settings::{DataArgs, OwnTable, Values, without_passwords};
 use crate::{account, backup, restore, serve};
 
 /// An Ultima Online shard, and tools for the protocol. With no command, it serves.
@@ -36,16 +36,31 @@ enum Command {
     Backup(backup::Args),
     /// Put a backup in place of a stopped shard's data, keeping what it replaces
     Restore(restore::Args),
+    /// Copy a data folder into PostgreSQL, or a shard from there back to a folder
+    #[cfg(feature = "postgres")]
+    Migrate(crate::migrate::Args),
     #[cfg(feature = "tools")]
     #[command(flatten)]
     Inspect(crate::inspect::Command),
 }
 
 pub(crate) fn run<T: Values>(table: OwnTable<T>, rules: impl FnOnce(T) -> Rules) -> ExitCode {
-    let command = Cli::parse().command.unwrap_or_else(|| Command::Serve(serve::Args::default()));
+    let command = parse().command.unwrap_or_else(|| Command::Serve(serve::Args::default()));
     command.run(&table, rules).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", without_passwords(&format!("{error:#}")));
         ExitCode::FAILURE
+    })
+}
+
+/// A complaint about an argument quotes it, and that may be a URL with its password.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let (said, safe) = (error.to_string(), without_passwords(&error.to_string()));
+        if said == safe {
+            error.exit();
+        }
+        eprint!("{safe}");
+        std::process::exit(error.exit_code())
     })
 }
 
@@ -57,15 +72,17 @@ impl Command {
     ) -> anyhow::Result<ExitCode> {
         // Made for every subcommand, so that an author hears at once of a table that cannot work.
         let default_file = table.default_file()?;
-        let folder = |data: &DataArgs| data.settings(table).map(|(ours, _)| ours.server.data);
+        let settings = |data: &DataArgs| data.settings(table).map(|(ours, _)| ours);
         match self {
             Self::Serve(args) => {
                 let (settings, own) = args.data.settings(table)?;
                 serve::run(args, settings, || rules(own))
             }
-            Self::Account(args) => account::run(&folder(&args.data)?, args),
-            Self::Backup(args) => backup::run(&folder(&args.data)?, args),
-            Self::Restore(args) => restore::run(&folder(&args.data)?, args),
+            Self::Account(args) => account::run(&settings(&args.data)?, args),
+            Self::Backup(args) => backup::run(&settings(&args.data)?, args),
+            Self::Restore(args) => restore::run(&settings(&args.data)?, args),
+            #[cfg(feature = "postgres")]
+            Self::Migrate(args) => crate::migrate::run(&settings(&args.data)?, args),
             Self::Config => {
                 io::stdout().write_all(default_file.as_bytes())?;
                 Ok(ExitCode::SUCCESS)

@@ -15,11 +15,12 @@
 //! ```
 //!
 //! The other crates are re-exported, so this is the only one to depend on. So is [`serde`], whose
-//! derives then need `#[serde(crate = "runewire::serde")]`. A server can do without both of this
+//! derives then need `#[serde(crate = "runewire::serde")]`. A server can do without any of this
 //! crate's features, which are on by default:
 //!
 //! | feature | adds |
 //! |---|---|
+//! | `postgres` | `--database` and `migrate`: several shards behind one login |
 //! | `tools` | `decode`, `packets`, `proxy`, `doctor` and `swarm` |
 //! | `play` | the terminal client, and `tools` |
 
@@ -35,6 +36,8 @@ mod dialling;
 mod doctor;
 #[cfg(feature = "tools")]
 mod inspect;
+#[cfg(feature = "postgres")]
+mod migrate;
 mod password;
 #[cfg(feature = "play")]
 mod play;
@@ -44,6 +47,7 @@ mod restore;
 mod serve;
 mod settings;
 mod signals;
+mod storage;
 #[cfg(feature = "tools")]
 mod swarm;
 pub mod testing;

@@ -1,4 +1,4 @@
-//! The Prometheus endpoint.
+//! The Prometheus endpoint, and a load balancer's check.
 
 use std::fmt;
 use std::net::{SocketAddr, TcpListener};
@@ -11,32 +11,35 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
-use runewire_hub::{Metrics, Traffic};
-use runewire_shard::SaveStatus;
+use runewire_hub::{Hub, Metrics, Traffic};
+use runewire_shard::{Health, SaveStatus, Shard};
 
-use super::http::{self, Page};
+use super::http::{self, PLAIN_TEXT, Page};
 
 const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// Answers scrapes on threads of its own, and gives the address that it is bound to.
-pub(super) fn serve(
-    address: SocketAddr,
-    hub: Arc<Metrics>,
-    saving: Arc<SaveStatus>,
-) -> anyhow::Result<SocketAddr> {
+pub(super) fn serve(address: SocketAddr, hub: &Hub<Shard>) -> anyhow::Result<SocketAddr> {
     let listener =
         TcpListener::bind(address).with_context(|| format!("cannot serve metrics on {address}"))?;
     let bound = listener.local_addr()?;
     let mut registry = Registry::with_prefix("runewire");
-    registry.register_collector(Box::new(Counts { hub, saving }));
-    let render = move || {
+    let (saving, health) = (hub.game().save_status(), hub.game().health());
+    registry.register_collector(Box::new(Counts {
+        hub: hub.metrics(),
+        saving,
+        health: health.clone(),
+    }));
+    let metrics = move || {
         let mut body = String::new();
-        text::encode(&mut body, &registry).map(|()| body)
+        text::encode(&mut body, &registry).map(|()| body).map_err(|error| error.to_string())
     };
-    http::serve(
-        listener,
-        Page { path: "/metrics", content_type: CONTENT_TYPE, render: Box::new(render) },
-    )?;
+    let verdict = move || health.problem().map_or(Ok("ok\n".into()), |problem| Err(problem + "\n"));
+    let pages = vec![
+        Page { path: "/metrics", content_type: CONTENT_TYPE, render: Box::new(metrics) },
+        Page { path: "/healthz", content_type: PLAIN_TEXT, render: Box::new(verdict) },
+    ];
+    http::serve(listener, pages)?;
     Ok(bound)
 }
 
@@ -44,11 +47,12 @@ pub(super) fn serve(
 struct Counts {
     hub: Arc<Metrics>,
     saving: Arc<SaveStatus>,
+    health: Arc<Health>,
 }
 
 impl Collector for Counts {
     fn encode(&self, mut out: DescriptorEncoder<'_>) -> fmt::Result {
-        let Self { hub, saving } = self;
+        let Self { hub, saving, health } = self;
         single(
             &mut out,
             "connections",
@@ -72,6 +76,22 @@ impl Collector for Counts {
             "save_failures",
             "Saves that failed.",
             &ConstCounter::new(saving.failures()),
+        )?;
+        for (name, help, is_so) in [
+            (
+                "database_up",
+                "Whether the database passed its last check.",
+                !health.is_database_down(),
+            ),
+            ("world_held", "Whether this process runs a world.", health.has_world()),
+        ] {
+            single(&mut out, name, help, &ConstGauge::new(i64::from(is_so)))?;
+        }
+        single(
+            &mut out,
+            "database_outages",
+            "Times that the database went down.",
+            &ConstCounter::new(health.database_outages()),
         )?;
 
         let labels = |traffic: Traffic| {

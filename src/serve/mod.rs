@@ -11,15 +11,17 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use runewire_core::ClientVersion;
 use runewire_core::service::Service;
+use runewire_hub::Hub;
 use runewire_hub::transport::{ProxyProtocol, WebSocket};
 use runewire_shard::terrain::{ClientFiles, OpenGround, Terrain};
-use runewire_shard::{Rules, Shard};
+use runewire_shard::{Builder, Health, Rules, Shard};
 
 use crate::settings::{DataArgs, Runtime, Server, Settings};
 use crate::signals;
+use crate::storage::Storage;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "\
@@ -27,6 +29,7 @@ Examples:
   runewire serve
   runewire serve --listen 0.0.0.0:2593 --client-files ~/uo
   runewire config > shard.toml && runewire serve --config shard.toml
+  runewire serve --database postgres://runewire@db/runewire --name Atlantic
   RUST_LOG=warn runewire serve --runtime std")]
 pub(crate) struct Args {
     /// What supplies sockets and timers [default: smol]
@@ -40,13 +43,19 @@ pub(crate) struct Args {
     listen: Option<String>,
     #[command(flatten)]
     pub(crate) data: DataArgs,
+    /// With a database: wait while another process runs this shard, and take over when it stops
+    #[arg(long, conflicts_with = "login_only")]
+    standby: bool,
+    /// With a database: answer logins, and hold no world
+    #[arg(long)]
+    login_only: bool,
     /// Your Ultima Online folder, for walls, water and heights [default: open ground]
     #[arg(long, value_name = "DIR")]
     client_files: Option<PathBuf>,
     /// Log each packet's name and bytes, with passwords and keys blanked
     #[arg(long)]
     log_packets: bool,
-    /// Serve Prometheus metrics at http://ADDR/metrics
+    /// Serve Prometheus metrics at http://ADDR/metrics, and a health check at /healthz
     #[arg(long, value_name = "ADDR")]
     metrics: Option<SocketAddr>,
 }
@@ -63,12 +72,22 @@ pub(crate) fn run(
         listen: args.listen.unwrap_or(file.listen),
         client_files: args.client_files.or(file.client_files),
         log_packets: args.log_packets || file.log_packets,
+        standby: args.standby || file.standby && !args.login_only,
+        login_only: args.login_only || file.login_only && !args.standby,
         metrics: args.metrics.or(file.metrics),
         ..file
     };
     ensure!(
         server.websocket || server.forwarding_proxies.is_empty(),
         "forwarding_proxies needs websocket = true, as only a WebSocket has X-Forwarded-For"
+    );
+    ensure!(
+        !(server.standby && server.login_only),
+        "a process cannot be both standby and login_only"
+    );
+    ensure!(
+        server.database.is_some() || !(server.standby || server.login_only),
+        "--standby and --login-only need a database; give --database or set RUNEWIRE_DATABASE"
     );
     process::share_one_heap();
     let _log = log::start(server.log_packets)?;
@@ -77,24 +96,28 @@ pub(crate) fn run(
         process::fit_to_threads(&mut config.connections, capacity);
     }
 
-    let auto_create = config.accounts.auto_create;
-    let builder = Shard::builder(config).rules(rules());
+    let builder = Shard::builder(config.clone()).rules(rules());
     let (ground, builder) = match &server.client_files {
         Some(folder) => {
             ClientFiles::open(folder).map(|files| (files.describe(), builder.terrain(files)))?
         }
         None => (OpenGround.describe(), builder),
     };
-    let hub = builder.open(&server.data)?;
-    let listener = TcpListener::bind(&server.listen)
-        .with_context(|| format!("cannot listen on {}", server.listen))?;
-    let saving = hub.game().save_status();
-    let metrics = server
-        .metrics
-        .map(|address| metrics::serve(address, hub.metrics(), saving.clone()))
-        .transpose()?;
+    let storage = Storage::at(&server, &config.cluster)?;
+    let (hub, listener) = open(builder, &storage, &server)?;
+    let (saving, health) = (hub.game().save_status(), hub.game().health());
+    let metrics = server.metrics.map(|address| metrics::serve(address, &hub)).transpose()?;
 
-    let greeting = greeting(&server, listener.local_addr()?, &ground, auto_create, metrics);
+    let data = match (server.database.is_some(), health.has_world()) {
+        (false, _) => storage.to_string(),
+        (true, true) => format!("{storage}, as the shard {}", config.shard.name),
+        (true, false) if server.standby => {
+            format!("{storage}, as a standby for {}", config.shard.name)
+        }
+        (true, false) => format!("{storage}, for logins only"),
+    };
+    let auto_create = config.accounts.auto_create;
+    let greeting = greeting(&server, listener.local_addr()?, &data, &ground, auto_create, metrics);
     let proxies = server.trusted_proxies.clone();
     match server.websocket {
         true => serve(
@@ -105,12 +128,43 @@ pub(crate) fn run(
                 proxies,
             ),
             &greeting,
+            &health,
         )?,
-        false => serve(&server, listener, ProxyProtocol::new(hub, proxies), &greeting)?,
+        false => serve(&server, listener, ProxyProtocol::new(hub, proxies), &greeting, &health)?,
+    }
+    if let Some(failure) = health.failure() {
+        bail!(failure);
     }
     ensure!(saving.lag().is_zero(), "the last {:.1?} of play could not be saved", saving.lag());
     tracing::info!("saved and stopped");
     Ok(ExitCode::SUCCESS)
+}
+
+fn open(
+    builder: Builder,
+    storage: &Storage,
+    server: &Server,
+) -> anyhow::Result<(Hub<Shard>, TcpListener)> {
+    let listen = || {
+        TcpListener::bind(&server.listen)
+            .with_context(|| format!("cannot listen on {}", server.listen))
+    };
+    match storage {
+        Storage::Folder(data) => Ok((builder.open(data)?, listen()?)),
+        #[cfg(feature = "postgres")]
+        Storage::Postgres(database) => {
+            use runewire_shard::Role;
+
+            let role = match server {
+                Server { login_only: true, .. } => Role::LoginOnly,
+                Server { standby: true, .. } => Role::Standby,
+                _ => Role::Shard,
+            };
+            // First, as other processes must be told the port.
+            let listener = listen()?;
+            Ok((builder.join(database, role, listener.local_addr()?)?, listener))
+        }
+    }
 }
 
 fn serve(
@@ -118,6 +172,7 @@ fn serve(
     listener: TcpListener,
     service: impl Service + Send,
     greeting: &str,
+    health: &Health,
 ) -> anyhow::Result<()> {
     match settings.runtime {
         Runtime::Smol => {
@@ -126,13 +181,13 @@ fn serve(
                 server = server.io_threads(count);
             }
             let stopper = server.stopper();
-            announce(greeting, move || stopper.stop())?;
+            announce(greeting, health, move || stopper.stop())?;
             server.run(service)?;
         }
         Runtime::Std => {
             let server = runewire_std::Server::new(listener)?;
             let stopper = server.stopper();
-            announce(greeting, move || stopper.stop())?;
+            announce(greeting, health, move || stopper.stop())?;
             server.run(service)?;
         }
     }
@@ -140,7 +195,12 @@ fn serve(
 }
 
 /// In this order, so that whoever has read the greeting can rely on a clean stop.
-fn announce(greeting: &str, stop: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
+fn announce(
+    greeting: &str,
+    health: &Health,
+    stop: impl Fn() + Clone + Send + 'static,
+) -> anyhow::Result<()> {
+    health.on_failure(stop.clone());
     signals::on_stop(stop).context("cannot handle signals")?;
     // Nobody reading is no reason to stop serving.
     let _ = io::stdout().write_all(greeting.as_bytes());
@@ -150,12 +210,13 @@ fn announce(greeting: &str, stop: impl FnMut() + Send + 'static) -> anyhow::Resu
 fn greeting(
     server: &Server,
     bound: SocketAddr,
+    data: &str,
     ground: &str,
     auto_create: bool,
     metrics: Option<SocketAddr>,
 ) -> String {
     let runtime = format!("{:?}", server.runtime).to_lowercase();
-    let (data, port, version) = (server.data.display(), bound.port(), ClientVersion::MODERN);
+    let (port, version) = (bound.port(), ClientVersion::MODERN);
     let ip =
         if bound.ip().is_unspecified() { "THIS-MACHINE".into() } else { bound.ip().to_string() };
     let metrics =

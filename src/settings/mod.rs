@@ -1,6 +1,7 @@
 //! The config file, and the flags that name it.
 
 mod file;
+mod url;
 
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
@@ -8,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use file::{OwnTable, Values};
 use runewire_hub::{Limits, transport};
-use runewire_shard::{AccountConfig, City, ShardConfig, WorldLimits};
+use runewire_shard::{AccountConfig, City, ClusterConfig, ShardConfig, WorldLimits};
 use serde::{Deserialize, Deserializer, de};
+pub(crate) use url::{DatabaseUrl, folder, without_passwords};
 
 const DEFAULT_DATA: &str = "runewire-data";
 
@@ -17,8 +19,9 @@ const DEFAULT_DATA: &str = "runewire-data";
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub(crate) server: Server,
-    shard: ShardConfig,
+    pub(crate) shard: ShardConfig,
     accounts: AccountConfig,
+    pub(crate) cluster: ClusterConfig,
     connections: Limits,
     world: WorldLimits,
     #[serde(deserialize_with = "cities")]
@@ -38,6 +41,9 @@ pub(crate) struct Server {
     pub(crate) io_threads: Option<NonZeroUsize>,
     pub(crate) listen: String,
     pub(crate) data: PathBuf,
+    pub(crate) database: Option<DatabaseUrl>,
+    pub(crate) standby: bool,
+    pub(crate) login_only: bool,
     pub(crate) client_files: Option<PathBuf>,
     pub(crate) log_packets: bool,
     pub(crate) websocket: bool,
@@ -53,6 +59,9 @@ impl Default for Server {
             io_threads: None,
             listen: crate::DEFAULT_ADDRESS.into(),
             data: DEFAULT_DATA.into(),
+            database: None,
+            standby: false,
+            login_only: false,
             client_files: None,
             log_packets: false,
             websocket: true,
@@ -87,6 +96,7 @@ impl Settings {
         let mut config = runewire_shard::Config::default();
         config.shard = self.shard.clone();
         config.accounts = self.accounts.clone();
+        config.cluster = self.cluster.clone();
         config.connections = self.connections.clone();
         config.world = self.world.clone();
         config.cities = self.city.clone().unwrap_or(config.cities);
@@ -98,15 +108,21 @@ impl Settings {
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct DataArgs {
     /// The data folder [default: runewire-data]
-    #[arg(long, value_name = "DIR", global = true)]
+    #[arg(long, value_name = "DIR", global = true, value_parser = folder())]
     data: Option<PathBuf>,
+    /// A postgres:// URL, in place of the data folder [env: RUNEWIRE_DATABASE]
+    #[arg(long, value_name = "URL", global = true)]
+    database: Option<DatabaseUrl>,
+    /// The shard's name, which a database also keeps its world under
+    #[arg(long = "name", value_name = "NAME", global = true)]
+    pub(crate) shard: Option<String>,
     /// A config file; `runewire config` prints one
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
 }
 
 impl DataArgs {
-    /// Our settings, with `--data` in place of the file's folder, and the game's own.
+    /// Our settings, with the flags and the environment in place of the file's, and the game's own.
     pub(crate) fn settings<T: Values>(&self, table: &OwnTable<T>) -> anyhow::Result<(Settings, T)> {
         let (mut settings, own) = self
             .config
@@ -116,6 +132,9 @@ impl DataArgs {
             self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new("")),
         );
         settings.server.data = self.data.clone().unwrap_or(settings.server.data);
+        let url = self.database.clone().or_else(DatabaseUrl::from_environment);
+        settings.server.database = url.or(settings.server.database).filter(|url| !url.is_empty());
+        settings.shard.name = self.shard.clone().unwrap_or(settings.shard.name);
         Ok((settings, own))
     }
 }
