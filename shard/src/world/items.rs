@@ -49,8 +49,10 @@ impl World {
         if edited.amount != before.amount {
             check_amount(&edited.kind, edited.amount)?;
         }
-        *before = edited;
-        self.changes.push(Change::ItemEdited(serial));
+        if edited != *before {
+            *before = edited;
+            self.changes.push(Change::ItemEdited(serial));
+        }
         Ok(())
     }
 
