@@ -76,7 +76,7 @@ impl Item {
         self.texts.as_ref().map_or(&[], |texts| &texts.tooltip)
     }
 
-    /// The same, to add to or change.
+    /// The same, to add to or change. A text with line breaks becomes several lines.
     pub fn tooltip_mut(&mut self) -> &mut Vec<String> {
         &mut self.texts.get_or_insert_default().tooltip
     }
@@ -98,6 +98,10 @@ impl Item {
     pub(crate) fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
         let mut copy = self.clone();
         edit(&mut copy);
+        if copy.tooltip().iter().any(|line| line.contains('\n')) {
+            let lines = copy.tooltip().iter().flat_map(|line| line.split('\n'));
+            *copy.tooltip_mut() = lines.map(String::from).collect();
+        }
         // So that equal items are equal, whatever they have been through.
         copy.texts.take_if(|texts| **texts == Texts::default());
         let (kind, contents) = (self.kind.clone(), self.contents.clone());
