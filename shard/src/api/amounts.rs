@@ -10,10 +10,10 @@ use crate::kinds::Kind;
 use crate::world::{Item, Misfit, World, check_amount, largest_pile};
 
 impl Context<'_> {
-    /// How many of a kind, named by its key, are in a container or a mobile's backpack, however
+    /// How many of a kind are in a container or a mobile's backpack, however
     /// deep. Containers that hold something are not counted.
     pub fn count_in(&self, holder: Serial, kind: &str) -> u64 {
-        takeable(self.world(), holder, kind).map(|item| u64::from(item.amount)).sum()
+        self.takeable(holder, kind).map(|item| u64::from(item.amount)).sum()
     }
 
     /// Takes so many of those that [`count_in`](Self::count_in) counts, or if there are too few, none.
@@ -22,7 +22,7 @@ impl Context<'_> {
             return Err(Misfit::NotEnough);
         }
         let mut piles: Vec<_> =
-            takeable(self.world(), holder, kind).map(|pile| (pile.amount, pile.serial)).collect();
+            self.takeable(holder, kind).map(|pile| (pile.amount, pile.serial)).collect();
         // The smallest first, which frees the most room.
         piles.sort_unstable();
         let mut owed = amount;
@@ -83,6 +83,12 @@ impl Context<'_> {
         spare.fold(amount, u32::saturating_sub).div_ceil(largest.into()) as usize
     }
 
+    fn takeable(&self, holder: Serial, kind: &str) -> impl Iterator<Item = &Item> {
+        let (world, key) = (self.world(), self.shard.kinds.item_key(kind));
+        (container_of(world, holder).into_iter().flat_map(|outer| world.all_within(outer)))
+            .filter(move |it| it.kind.key == key && world.contents(it.serial).next().is_none())
+    }
+
     /// Puts one pile's worth in a backpack, joining a pile that can take it all.
     pub(super) fn give_pile(
         &mut self,
@@ -129,12 +135,6 @@ fn pile_up(
 
 fn container_of(world: &World, holder: Serial) -> Option<Serial> {
     world.item(holder).or_else(|| world.worn(holder, Layer::BACKPACK)).map(|item| item.serial)
-}
-
-fn takeable<'a>(world: &'a World, holder: Serial, kind: &str) -> impl Iterator<Item = &'a Item> {
-    let key = kind.to_lowercase();
-    let inside = container_of(world, holder).into_iter().flat_map(|outer| world.all_within(outer));
-    inside.filter(move |item| item.kind.key == key && world.contents(item.serial).next().is_none())
 }
 
 fn joinable<'a>(

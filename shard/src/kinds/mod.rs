@@ -151,9 +151,14 @@ impl Kinds {
         let Some(graphic) = graphic_in(key) else {
             return self.items.get(&key.to_lowercase()).cloned();
         };
-        let named =
-            self.items().find(|kind| kind.graphic == graphic && !kind.is_concealed).cloned();
-        named.or_else(|| Some(self.saved_item(&format!("{:#06x}", graphic.0), graphic, terrain)))
+        Some(self.saved_item(&self.item_key(key), graphic, terrain))
+    }
+
+    /// The key of the kind that [`item`](Self::item) would find.
+    pub(crate) fn item_key(&self, name: &str) -> String {
+        let Some(graphic) = graphic_in(name) else { return name.to_lowercase() };
+        let named = self.items().find(|kind| kind.graphic == graphic && !kind.is_concealed);
+        named.map_or_else(|| format!("{:#06x}", graphic.0), |kind| kind.key.clone())
     }
 
     pub(crate) fn mobile(&self, key: &str) -> Option<&Arc<MobileKind>> {
