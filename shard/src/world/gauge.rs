@@ -6,6 +6,8 @@ pub struct Gauge {
     /// Kept in place of the level, so that a full gauge stays full when its mobile gets stronger.
     lost: u16,
     is_fixed: bool,
+    /// The level that the change under way has set, which may also be changing the maximum.
+    wanted: Option<u16>,
 }
 
 impl Gauge {
@@ -35,24 +37,24 @@ impl Gauge {
         self.lost == 0
     }
 
-    /// Sets the level, to at most the maximum.
+    /// Sets the level, to at most the maximum that it has when the change is over.
     pub fn set(&mut self, level: u16) {
-        self.lost = self.max.saturating_sub(level);
+        (self.lost, self.wanted) = (self.max.saturating_sub(level), Some(level));
     }
 
     /// Takes some away, down to nothing.
     pub fn lower(&mut self, amount: u16) {
-        self.set(self.current().saturating_sub(amount));
+        (self.lost, self.wanted) = (self.lost.saturating_add(amount).min(self.max), None);
     }
 
     /// Adds some, up to the maximum.
     pub fn raise(&mut self, amount: u16) {
-        self.lost = self.lost.saturating_sub(amount);
+        (self.lost, self.wanted) = (self.lost.saturating_sub(amount), None);
     }
 
     /// Fills it.
     pub fn fill(&mut self) {
-        self.lost = 0;
+        self.set(u16::MAX);
     }
 
     /// Fixes the maximum, or with `None` lets it follow the stats again. As much is missing as
@@ -66,7 +68,7 @@ impl Gauge {
     /// It holds `fixed_max`, or else nothing yet, until [`start_at`](Self::start_at).
     pub(crate) fn from_parts(lost: u16, fixed_max: Option<u16>) -> Self {
         let max = fixed_max.unwrap_or(u16::MAX);
-        Self { max, lost: lost.min(max), is_fixed: fixed_max.is_some() }
+        Self { max, lost: lost.min(max), is_fixed: fixed_max.is_some(), wanted: None }
     }
 
     pub(crate) fn parts(self) -> (u16, Option<u16>) {
@@ -80,9 +82,13 @@ impl Gauge {
         }
     }
 
+    /// Ends a change.
     pub(super) fn follow(&mut self, natural_max: u16) {
         if !self.is_fixed {
             self.resize(natural_max);
+        }
+        if let Some(level) = self.wanted.take() {
+            self.lost = self.max.saturating_sub(level);
         }
     }
 
