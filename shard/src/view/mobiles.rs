@@ -6,7 +6,7 @@ use runewire_core::packet::mobile::{
     Equipment, HealthBar, HealthBarKind, HealthBars, HealthBarsEnhanced, MobileIncoming, MobileName,
 };
 use runewire_core::packet::world::RemoveEntity;
-use runewire_core::wire::Serial;
+use runewire_core::wire::{Graphic, Serial};
 use runewire_hub::Recipient;
 use smallvec::SmallVec;
 
@@ -14,6 +14,9 @@ use super::sight::{ids, recipients};
 use super::status::short_name;
 use super::{Eye, Presenter, packets};
 use crate::world::Mobile;
+
+/// Older clients' list of what a mobile wears has no room for art from here on.
+const END_OF_OLD_EQUIPMENT: Graphic = Graphic(0x8000);
 
 impl Presenter<'_> {
     pub(super) fn mobile_appeared(&mut self, serial: Serial) {
@@ -80,7 +83,7 @@ impl Presenter<'_> {
         if to.is_empty() {
             return;
         }
-        let equipment: SmallVec<[_; 32]> = (self.world.equipment(mobile.serial))
+        let mut equipment: SmallVec<[_; 32]> = (self.world.equipment(mobile.serial))
             .filter(|(_, item)| !item.kind.is_concealed)
             .map(|(layer, item)| Equipment {
                 serial: item.serial,
@@ -89,9 +92,12 @@ impl Presenter<'_> {
                 hue: item.hue,
             })
             .collect();
+        equipment.sort_by_key(|worn| worn.graphic >= END_OF_OLD_EQUIPMENT);
+        let old = equipment.partition_point(|worn| worn.graphic < END_OF_OLD_EQUIPMENT);
         self.network.broadcast_to(to, |caps| {
+            let shown = if caps.has(Capability::EQUIPMENT_HUES) { equipment.len() } else { old };
             let mobile = packets::moving(mobile, caps);
-            Some(MobileIncoming { mobile, equipment: equipment[..].into() }.into())
+            Some(MobileIncoming { mobile, equipment: equipment[..shown].into() }.into())
         });
         self.colour_health_bar(to, mobile);
         self.announce_mobile(to, mobile);
