@@ -18,9 +18,10 @@ pub(crate) fn cliloc_argument(text: &str) -> String {
     without_markup(&one_line(text.into())).replace('#', "＃").replace('~', "˜")
 }
 
-/// As much of the text as fits a field of this many bytes.
+/// As much of the text as fits a field of this many bytes. No field can hold a NUL.
 pub(crate) fn cut_to(text: &str, bytes: usize) -> Text<'_> {
-    text[..text.floor_char_boundary(bytes)].into()
+    let text = &text[..text.floor_char_boundary(bytes)];
+    text.split_once('\0').map_or(text, |(start, _)| start).into()
 }
 
 /// A paragraph as lines of at most `bytes`, each ending after a space where it can.
