@@ -26,7 +26,7 @@ fn remove(client: &mut TestPlayer, post: Serial) -> Heard {
     client.ask(BoardRequest { command: BoardCommand::Remove { board: board_of(client), post } })
 }
 
-fn listed(client: &mut TestPlayer) -> Vec<Serial> {
+pub(crate) fn listed(client: &mut TestPlayer) -> Vec<Serial> {
     let heard = client.double_click(board_of(client));
     assert!(matches!(heard.one::<BoardReply>().view, BoardView::Open { .. }));
     heard.one::<ContainerContents>().items.iter().map(|item| item.serial).collect()

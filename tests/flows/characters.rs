@@ -1,8 +1,8 @@
 use runewire::testing::{TestPlayer, TestShard};
 use runewire_core::Capabilities;
 use runewire_core::packet::character::{
-    CharacterListUpdate, DeleteCharacter, DeleteRefusal, DeleteRejected, PlayCharacter, Popup,
-    PopupMessage,
+    CharacterList, CharacterListUpdate, DeleteCharacter, DeleteRefusal, DeleteRejected,
+    PlayCharacter, Popup, PopupMessage,
 };
 use runewire_core::packet::creation::{
     Appearance, CreateCharacter, CreateCharacterEnhanced, NewCharacter, Race, SexAndRace, Style,
@@ -181,5 +181,25 @@ pub(crate) fn clients_of_every_era_share_one_world() {
         client.drag_onto(dagger, client.backpack());
         assert_eq!(client.find(DAGGER), dagger, "{version}");
         client.drag_to_ground(dagger, at);
+    }
+}
+
+#[test]
+fn a_gargoyle_starts_in_clothes_that_have_art_for_its_body() {
+    let mut ada = Visitor::named("Ada").lobby(&TestShard::standard());
+    let sex_and_race = SexAndRace::new(true, Race::GARGOYLE, Capabilities::MODERN);
+    let character = NewCharacter { sex_and_race, ..Visitor::named("Ada").character() };
+    ada.enter(CreateCharacter { character });
+    let worn = ada.world().contents(ada.serial()).filter(|it| it.serial() != ada.backpack());
+    assert_eq!(Vec::from_iter(worn.map(|it| it.graphic())), [Graphic(0x4000)]);
+    assert_eq!(ada.world().player().body(), Body::GARGOYLE_FEMALE);
+}
+
+#[test]
+fn only_the_enhanced_client_gets_its_two_flags_with_the_list() {
+    let shard = TestShard::standard();
+    for (version, bits) in [("67.0.102.0", 0x600), ("7.0.102.3", 0)] {
+        let lobby = Visitor::named("Ada").on(version).lobby(&shard);
+        assert_eq!(lobby.arrival().one::<CharacterList>().flags.0 & 0x600, bits);
     }
 }

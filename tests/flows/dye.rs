@@ -2,7 +2,7 @@ use runewire::testing::{Heard, TestPlayer, TestShard};
 use runewire_core::packet::target::{DyeReply, DyeWindow, TargetReply, TargetRequest};
 use runewire_core::wire::{Direction, Graphic, Hue, Serial};
 
-use crate::client::{DAGGER, NOTHING, SHIRT, TUB};
+use crate::client::{DAGGER, GOLD, NOTHING, SHIRT, TUB};
 
 const DYES: Graphic = Graphic(0x0FA9);
 
@@ -85,4 +85,11 @@ fn reach_is_checked_at_the_target_and_again_at_the_hue() {
     use_on(&mut ada, tub, shirt);
     ada.run(Direction::SOUTH, 3);
     assert_eq!(pick(&mut ada, shirt, 30).messages(), ["That is too far away."]);
+}
+
+#[test]
+fn gold_cannot_be_dyed() {
+    let mut ada = TestShard::standard().join("Ada");
+    let (tub, gold) = (ada.find(TUB), ada.find(GOLD));
+    assert_eq!(use_on(&mut ada, tub, gold).messages(), ["That cannot be dyed."]);
 }

@@ -2,7 +2,7 @@ use std::io::Read;
 
 use flate2::read::ZlibDecoder;
 use runewire::testing::TestShard;
-use runewire_core::packet::gump::{self, CompressedGump, Deflated, GumpReply, GumpText};
+use runewire_core::packet::gump::{self, CompressedGump, Deflated, GumpId, GumpReply, GumpText};
 use runewire_core::wire::Hue;
 use runewire_shard::gump::{Button, Gump, Html, Rect};
 use runewire_shard::{Command, Rules};
@@ -101,4 +101,15 @@ fn the_sixteen_newest_gumps_await_replies() {
     let answered: Vec<_> =
         replies.into_iter().map(|reply| ada.ask(reply).messages().len()).collect();
     assert_eq!(answered, [[0].as_slice(), &[1; 16]].concat());
+}
+
+#[test]
+fn the_virtue_button_is_no_unasked_reply() {
+    let shard = TestShard::standard();
+    let mut ada = shard.join("Ada");
+    for (gump, refusals) in [(0x1CD, 0), (0x1CE, 1)] {
+        let (serial, gump) = (ada.serial(), GumpId(gump));
+        ada.ask(GumpReply { serial, gump, button: 1, ..GumpReply::default() });
+        assert_eq!(shard.refusals("unasked reply"), refusals);
+    }
 }

@@ -217,3 +217,14 @@ fn disconnecting_in_mid_drag_returns_the_item() {
     ada.find(GOLD);
     assert_eq!(ada.item(shirt).place().parent(), ada.backpack());
 }
+
+#[test]
+fn what_is_dropped_in_a_container_lies_inside_its_window() {
+    let mut ada = TestShard::standard().join("Ada");
+    let (item, into) = (ada.find(DAGGER), ada.backpack());
+    for ((x, y), spot) in [((0, 9000), (44, 159)), ((9000, 1), (186, 65))] {
+        ada.lift(item, 1);
+        let heard = ada.ask(DropItem { item, into, at: Point::new(x, y, 0), slot: 0 });
+        assert_eq!((heard.one::<ContainerItem>().x, heard.one::<ContainerItem>().y), spot);
+    }
+}

@@ -3,6 +3,8 @@
 #[path = "../support/client.rs"]
 mod client;
 
+mod abuse;
+mod art;
 mod authoring;
 mod boards;
 mod books;
@@ -17,6 +19,7 @@ mod gumps;
 mod items;
 mod limits;
 mod login;
+mod manual;
 mod movement;
 mod speech;
 mod staff;
