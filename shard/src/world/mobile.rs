@@ -15,7 +15,8 @@ use crate::kinds::{MobileKind, Stats};
 pub struct Mobile {
     /// Its serial.
     pub serial: Serial,
-    /// Its name, which others may share.
+    /// Its name, which others may share. A character's is cut to 29 printable characters, and
+    /// cannot be made blank.
     pub name: String,
     /// Its shape, which tells its race and sex.
     pub body: Body,

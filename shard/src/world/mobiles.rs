@@ -135,6 +135,9 @@ impl World {
             carried: before.carried.clone(),
             ..edited
         };
+        if after.name != before.name && after.account().is_some() {
+            after.name = listable(&after.name).unwrap_or_else(|| before.name.clone());
+        }
         let stats = self.effective_stats(&after);
         after.gauges_for(stats).into_iter().for_each(|(gauge, max)| gauge.follow(max));
         if after != *before {
@@ -153,4 +156,11 @@ impl World {
             mobile.gauges_for(stats).into_iter().for_each(|(gauge, max)| gauge.start_at(max));
         }
     }
+}
+
+/// As much of a name as an account's list of characters can hold. A blank one is a free slot there.
+fn listable(name: &str) -> Option<String> {
+    const LONGEST: usize = 29;
+    let name: String = name.chars().filter(|c| !c.is_control()).take(LONGEST).collect();
+    (!name.trim().is_empty()).then_some(name)
 }

@@ -240,7 +240,10 @@ fn no_value_that_an_author_sets_costs_a_client_its_connection() {
         players.iter_mut().for_each(|player| drop(player.sync()));
     }
     shard.restart();
-    assert_eq!(mobile(&shard, serials[0]).name, texts[0]);
+    change(&shard, serials[1], |it| it.name.clear());
+    assert_eq!(mobile(&shard, serials[1]).name.chars().count(), 29);
+    assert_eq!(mobile(&shard, serials[5]).name, texts[1]);
+    assert_eq!(Visitor::named("Bram").lobby(&shard).arrival().opcodes().last(), Some(&0xA9));
     let mut lobby = Visitor::named("Ada").lobby(&shard);
     lobby.enter(runewire_core::packet::character::PlayCharacter::default());
     assert_eq!(lobby.serial(), serials[0]);
