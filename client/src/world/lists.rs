@@ -54,6 +54,10 @@ impl<'a> Iterator for Journal<'a> {
     fn next(&mut self) -> Option<&'a Message> {
         self.0.next().map(Arc::as_ref)
     }
+
+    fn last(mut self) -> Option<&'a Message> {
+        self.next_back()
+    }
 }
 
 impl DoubleEndedIterator for Journal<'_> {
