@@ -6,6 +6,7 @@ Each wait here is endless. If it held the GIL or ignored the signal, the test wo
 import os
 import signal
 import socket
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -92,3 +93,14 @@ def test_a_bot_that_waits_can_be_used_by_another_thread(ada: Bot) -> None:
     with ThreadPoolExecutor() as pool:
         in_mid_call(ada, pool, lambda: ada.say("wake up"))
         ada.wait_until(lambda: "wake up" in [it.text for it in ada.journal()], timeout=None)
+
+
+def test_the_interpreter_exits_while_a_daemon_thread_waits(address: str) -> None:
+    script = f"""
+import threading, runewire
+bot = runewire.Bot({address!r}, "ada", "secret")
+threading.Thread(target=bot.wait, args=[None], daemon=True).start()
+bot.say("goodbye")
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
