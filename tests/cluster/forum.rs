@@ -34,8 +34,9 @@ fn players_log_in_against_a_forum(engine: Engine) {
     assert_eq!((account.id.number(), account.is_staff), (70, true));
     assert_eq!(engine.accounts().list().unwrap(), []);
 
+    forum.execute_batch("UPDATE members SET id = 71").unwrap();
+    assert!(ada.until_closed().messages().contains(&"Your account has been deleted.".into()));
     forum.execute_batch("UPDATE members SET role = 'banned'").unwrap();
-    ada.until_closed();
     assert_eq!(Visitor::named("Ada").knock(&shard).refusal(), LoginRefusal::BLOCKED);
     forum.execute_batch("DROP TABLE members").unwrap();
     assert_eq!(Visitor::named("Ada").knock(&shard).refusal(), LoginRefusal::COMMUNICATION_PROBLEM);

@@ -104,8 +104,8 @@ pub trait Accounts: Send + Sync {
     /// The account with this name, in any letter case.
     fn find(&self, name: &str) -> Result<Option<Account>, Error>;
 
-    /// Those of these accounts that exist, as they are now. This is how a ban, a promotion or a
-    /// new password reaches a player who is online.
+    /// Those of these accounts that exist, as they are now. This is how a ban, a promotion, a
+    /// new password or a deletion reaches a player who is online.
     fn look_up(&self, ids: &[AccountId]) -> Result<Vec<Account>, Error>;
 
     /// Asked every two seconds. While the answer stays the same, the accounts in use are not

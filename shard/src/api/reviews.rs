@@ -6,7 +6,7 @@ use std::time::Duration;
 use runewire_core::Instant;
 use runewire_core::packet::login::{LoginRefusal, LoginRejected};
 use runewire_core::service::ConnectionId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Client, Context};
 use crate::accounts::{Account, Revision};
@@ -82,10 +82,28 @@ fn review(cx: &mut Context<'_>, revision: Result<Option<Revision>, Error>) {
     cx.shard.logins.accounts.run(
         move |it| it.ask(|accounts| accounts.look_up(&ids)),
         move |cx, accounts| {
-            let outcome = accounts.map(|accounts| cx.update_sessions(&sessions, &accounts));
+            let outcome = accounts.map(|accounts| {
+                cx.update_sessions(&sessions, &accounts);
+                end_those_without(cx, &sessions, &accounts);
+            });
             finish(cx, outcome.map(|()| revision));
         },
     );
+}
+
+/// Disconnects the sessions whose accounts have been deleted.
+fn end_those_without(cx: &mut Context<'_>, sessions: &[ConnectionId], accounts: &[Account]) {
+    let existing: FxHashSet<_> = accounts.iter().map(|account| account.id).collect();
+    for id in sessions {
+        let Some(mut client) = cx.client(*id) else { continue };
+        if client.account().is_some_and(|account| !existing.contains(&account.id)) {
+            client.dismiss(
+                "Your account has been deleted.",
+                LoginRefusal::WRONG_PASSWORD,
+                "account deleted",
+            );
+        }
+    }
 }
 
 fn finish(cx: &mut Context<'_>, outcome: Result<Option<Revision>, Error>) {
@@ -122,6 +140,10 @@ impl Client<'_> {
         } else {
             return self.as_player().into_iter().for_each(|mut player| player.follow_rank());
         };
+        self.dismiss(message, reason, why);
+    }
+
+    fn dismiss(&mut self, message: &str, reason: LoginRefusal, why: &'static str) {
         match self.as_player() {
             Some(mut player) => player.tell(message),
             None => self.send(LoginRejected { reason }),
