@@ -79,3 +79,19 @@ fn a_database_from_a_later_release_is_left_alone() {
     run(home.path(), &database.url, "account add ada").assert(false, &["format 99", "newer"]);
     assert_eq!(database.sql("SELECT count(*) FROM accounts"), "0");
 }
+
+#[test]
+fn tables_go_to_the_schema_that_is_named_or_else_to_one_that_the_role_may_use() {
+    let Some(database) = TestDatabase::on_own_server() else { return };
+    let home = tempfile::tempdir().unwrap();
+    database.sql(&format!(
+        "CREATE ROLE humble LOGIN PASSWORD '{DATABASE_PASSWORD}'; GRANT CREATE ON SCHEMA public TO humble"
+    ));
+    for (url, schema) in [
+        (format!("{}?options=-c%20search_path%3Dgame", database.url), "game"),
+        (database.url.replace("//runewire:", "//humble:"), "public"),
+    ] {
+        run(home.path(), &url, "account add ada").assert(true, &[]);
+        assert_eq!(database.sql(&format!("SELECT name FROM {schema}.accounts")), "ada");
+    }
+}

@@ -46,21 +46,25 @@ fn format(db: &Session<'_>, server: &Server) -> Result<usize, Error> {
     }
 }
 
+/// Makes the first schema of the search path, if it may, and the table that records the format.
 fn begin(db: &Session<'_>, server: &Server) -> Result<(), Error> {
-    let sql = "SELECT current_setting('server_encoding'), current_schema() IS NULL,
-        (parse_ident(split_part(current_setting('search_path'), ',', 1)))[1]";
+    let sql = "SELECT current_setting('server_encoding'), quote_ident(first),
+            current_schema() IS DISTINCT FROM first
+                AND (current_schema() IS NULL OR has_database_privilege(current_database(), 'CREATE'))
+        FROM unnest(parse_ident(split_part(current_setting('search_path'), ',', 1))) first";
     for row in db.query(sql, &[])? {
-        let (encoding, is_missing, schema): (&str, bool, &str) =
-            (row.column(0)?, row.column(1)?, row.column(2)?);
+        let (encoding, schema): (&str, &str) = (row.column(0)?, row.column(1)?);
         if !matches!(encoding, "UTF8" | "SQL_ASCII") {
             return Err(Error::Invalid(format!(
                 "{server} is in {encoding}, which cannot hold all that players write; make one with `createdb -E UTF8 -T template0`"
             )));
         }
-        // `IF NOT EXISTS` would need the right to create one, even if it is there.
-        if is_missing {
-            db.script(&format!("CREATE SCHEMA \"{}\"", schema.replace('"', "\"\"")))?;
+        if row.column(2)? {
+            db.script(&format!("CREATE SCHEMA {schema}"))?;
         }
     }
-    db.script("CREATE TABLE runewire_format (version integer NOT NULL); INSERT INTO runewire_format VALUES (0)")
+    db.script(
+        "CREATE TABLE runewire_format (version integer NOT NULL);
+        INSERT INTO runewire_format VALUES (0)",
+    )
 }

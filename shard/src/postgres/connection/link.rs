@@ -53,7 +53,7 @@ impl Link {
             SET statement_timeout = {milliseconds};
             SET idle_in_transaction_session_timeout = {milliseconds};
             SET tcp_keepalives_idle = 60;",
-            if has_own_schema { "" } else { "SET search_path = runewire;" },
+            if has_own_schema { "" } else { r#"SET search_path = runewire, "$user", public;"# },
         );
         Ok(Self {
             server,
