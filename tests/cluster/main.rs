@@ -45,4 +45,5 @@ mod fencing;
 mod forum;
 mod logins;
 mod processes;
+mod rush;
 mod stores;
