@@ -94,12 +94,11 @@ impl Directory for SharedDirectory {
 
     fn change_seats(&self, leaving: &Leaving, wanted: &[String]) -> Result<Vec<String>, Error> {
         let holder = self.holder().map(|holder| holder.0);
-        let (sql, names) = match leaving {
-            Leaving::These(names) => {
-                ("DELETE FROM seats WHERE holder = $1 AND account = ANY ($2)", &names[..])
-            }
+        let (condition, names) = match leaving {
+            Leaving::These(names) => ("holder = $1 AND account = ANY ($2)", &names[..]),
+            // With those that no longer have a holder.
             Leaving::AllOthers => (
-                "DELETE FROM seats WHERE account IN (
+                "account IN (
                     SELECT account FROM seats
                     WHERE holder = $1 AND account NOT IN (SELECT unnest($2))
                         OR holder NOT IN (SELECT holder FROM shards WHERE holder IS NOT NULL)
@@ -108,7 +107,10 @@ impl Directory for SharedDirectory {
             ),
         };
         if !matches!(leaving, Leaving::These(names) if names.is_empty()) {
-            self.link.query(sql, &[&holder, &names])?;
+            let sql = format!(
+                "DELETE FROM seats WHERE {condition} AND EXISTS (SELECT FROM shards WHERE holder = $1)"
+            );
+            self.link.query(&sql, &[&holder, &names])?;
         }
         if wanted.is_empty() {
             return Ok(Vec::new());
