@@ -1,5 +1,3 @@
-use runewire_core::wire::Hue;
-
 use super::{Button, Gump, Html, Rect};
 
 const ROWS_A_PAGE: usize = 10;
@@ -31,7 +29,12 @@ impl Gump {
             gump = gump.page(page);
             for ((row, text), id) in rows.iter().enumerate().zip(&mut buttons) {
                 let y = top_of(row);
-                gump = gump.button(20, y, Button::NEXT, id).label(58, y, Hue(0), &shortened(text));
+                gump = gump.button(20, y, Button::NEXT, id).label(
+                    58,
+                    y,
+                    Self::WHITE,
+                    &shortened(text),
+                );
             }
             if page > 1 {
                 gump = gump.page_button(430, foot + 6, Button::BACK, page - 1);

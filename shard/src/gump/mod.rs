@@ -113,6 +113,8 @@ impl Html {
 impl Gump {
     const STONE: GumpArt = GumpArt(9200);
     const PAPER: GumpArt = GumpArt(3000);
+    /// ClassicUO outlines labels and entries in black, which smudges dark letters.
+    const WHITE: Hue = Hue(0x480);
 
     /// An empty gump, this many pixels from the top left of the screen.
     pub fn at(x: i32, y: i32) -> Self {
@@ -203,7 +205,7 @@ impl Gump {
     /// The same, on a strip of paper that shows where it is.
     pub fn text_box(self, area: Rect, id: u16, initial: &str) -> Self {
         let inside = Rect { x: area.x + 4, width: area.width.saturating_sub(8), ..area };
-        self.panel(area, Self::PAPER).text_entry(inside, Hue(0), id, initial)
+        self.panel(area, Self::PAPER).text_entry(inside, Self::WHITE, id, initial)
     }
 
     pub(crate) fn controls(&self) -> &Controls {
