@@ -1,7 +1,8 @@
-use runewire::testing::TestShard;
-use runewire_core::packet::character::DeleteCharacter;
+use runewire::testing::{STAFF, TestShard};
+use runewire_core::packet::character::{DeleteCharacter, Popup, PopupMessage};
+use runewire_core::packet::creation::{CreateCharacter, NewCharacter};
 
-use super::{join_as, spot};
+use super::{join_as, say_at, spot};
 use crate::client::Visitor;
 
 #[test]
@@ -50,4 +51,37 @@ fn a_long_choice_has_pages_and_a_deleted_character_is_not_chosen() {
     assert_eq!(warden.gump().controls.last().unwrap().page, 2);
     Visitor::named("bot11").lobby(&shard).ask(DeleteCharacter::default());
     assert_eq!(warden.answer_gump(12, &[], &[]).messages(), ["That is not a character."]);
+}
+
+fn refusal(shard: &TestShard, name: &str) -> Popup {
+    let visitor = Visitor::named("mallory");
+    let mut lobby = visitor.lobby(shard);
+    lobby.send(CreateCharacter {
+        character: NewCharacter { name: name.into(), ..visitor.character() },
+    });
+    lobby.until_closed().one::<PopupMessage>().reason
+}
+
+#[test]
+fn nobody_else_can_take_a_name_like_a_staff_members() {
+    let shard = TestShard::standard();
+    let warden = shard.join_as_staff();
+    assert_eq!(refusal(&shard, STAFF), Popup::INVALID_NAME);
+    drop(warden);
+    shard.restart();
+    for name in ["warden", "WAR DEN", "W.a-r'den", "Warden.", "Wärdén"] {
+        assert_eq!(refusal(&shard, name), Popup::INVALID_NAME, "{name}");
+    }
+    join_as(&shard, "mallory", "Wardena");
+    join_as(&shard, STAFF, "War Den");
+}
+
+#[test]
+fn the_name_that_is_kept_follows_a_renaming() {
+    let shard = TestShard::standard();
+    let mut warden = shard.join_as_staff();
+    let serial = warden.serial();
+    say_at(&mut warden, ".set name Lord Grey", serial);
+    assert_eq!(refusal(&shard, "lordgrey"), Popup::INVALID_NAME);
+    join_as(&shard, "mallory", STAFF);
 }

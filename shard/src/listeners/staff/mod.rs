@@ -16,7 +16,9 @@ mod spawning;
 mod staging;
 mod travel;
 
-use crate::{Command, Outcome, Player, Rules};
+use runewire_core::intent::Chat;
+
+use crate::{Command, Order, Outcome, Player, Rules};
 
 type Run = fn(&mut Player<'_>, &str) -> Outcome;
 
@@ -60,5 +62,6 @@ pub(super) fn register(rules: &mut Rules) {
     for (usage, summary, run) in COMMANDS {
         rules.on_command(Command::new(usage, summary).for_staff(), *run);
     }
+    rules.on_intent::<Chat>(Order::First, policing::log_moderation);
     hiding::register(rules);
 }

@@ -1,11 +1,34 @@
 //! Looking into accounts, and kicking, banning and muting them.
 
+use runewire_core::intent::Chat;
+use runewire_core::packet::chat::ChatAction;
 use runewire_core::wire::Serial;
 
 use super::choosing::{named, with_character, with_one_of};
 use super::picking::described;
 use crate::WhichAccount;
 use crate::{Account, AccountId, Context, Error, Misfit, Misuse, Mobile, Outcome, Player};
+
+/// Staff moderate every chat channel, which they do by its window and not by a command.
+pub(super) fn log_moderation(player: &mut Player<'_>, chat: &Chat<'_>) {
+    let (action, subject) = match chat.action {
+        _ if !player.is_staff() => return,
+        ChatAction::Kick { name } => ("kick", name),
+        ChatAction::GiveVoice { name }
+        | ChatAction::TakeVoice { name }
+        | ChatAction::ToggleVoice { name } => ("change the voice of", name),
+        ChatAction::MakeModerator { name }
+        | ChatAction::UnmakeModerator { name }
+        | ChatAction::ToggleModerator { name } => ("change the rank of", name),
+        ChatAction::Rename { channel } => ("rename the channel to", channel),
+        ChatAction::SetPassword { .. } => ("change", "the password".into()),
+        ChatAction::AllMaySpeak | ChatAction::OnlyModeratorsSpeak | ChatAction::ToggleSpeaking => {
+            ("change", "who may speak".into())
+        }
+        _ => return,
+    };
+    player.log_staff_action(&format!("asked chat to {action} {subject}"));
+}
 
 pub(super) fn account(player: &mut Player<'_>, name: &str) -> Outcome {
     with_account(player, name, |player, account| {
