@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use runewire_shard::Rules;
 
 use crate::settings::{DataArgs, OwnTable, Values, without_passwords};
-use crate::{account, backup, restore, serve};
+use crate::{account, backup, restore, serve, world};
 
 /// An Ultima Online shard, and tools for the protocol. With no command, it serves.
 #[derive(Debug, Parser)]
@@ -29,6 +29,8 @@ enum Command {
     Swarm(crate::swarm::Args),
     /// Add, list or ban accounts, or change a password
     Account(account::Args),
+    /// Export or import fixtures and spawn points, or add the starter town
+    World(world::Args),
     /// Print the default config file, with comments
     #[command(after_help = "Example:\n  runewire config > shard.toml")]
     Config,
@@ -77,6 +79,10 @@ impl Command {
             Self::Serve(args) => {
                 let (settings, own) = args.data.settings(table)?;
                 serve::run(args, settings, || rules(own))
+            }
+            Self::World(args) => {
+                let (settings, own) = args.data.settings(table)?;
+                world::run(args, settings, || rules(own))
             }
             Self::Account(args) => account::run(&settings(&args.data)?, args),
             Self::Backup(args) => backup::run(&settings(&args.data)?, args),

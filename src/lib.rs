@@ -51,6 +51,7 @@ mod storage;
 #[cfg(feature = "tools")]
 mod swarm;
 pub mod testing;
+mod world;
 
 use std::process::ExitCode;
 
@@ -81,7 +82,7 @@ pub fn main(rules: Rules) -> ExitCode {
 ///
 /// `config` prints the table with the values of `T::default()`, which also stand in when a file
 /// has no such table. An unknown key or a wrong value is reported with its line. `rules` is called
-/// only to serve.
+/// only by `serve` and `world`.
 ///
 /// ```no_run
 #[doc = include_str!("../examples/own_settings.rs")]

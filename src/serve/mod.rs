@@ -22,6 +22,7 @@ use runewire_shard::{Builder, Health, Rules, Shard};
 use crate::settings::{DataArgs, Runtime, Server, Settings};
 use crate::signals;
 use crate::storage::Storage;
+use crate::world::starter;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "\
@@ -96,7 +97,11 @@ pub(crate) fn run(
         process::fit_to_threads(&mut config.connections, capacity);
     }
 
-    let builder = Shard::builder(config.clone()).rules(rules());
+    let mut rules = rules();
+    if server.starter_town {
+        starter::add_to(&mut rules);
+    }
+    let builder = Shard::builder(config.clone()).rules(rules);
     let (ground, builder) = match &server.client_files {
         Some(folder) => {
             ClientFiles::open(folder).map(|files| (files.describe(), builder.terrain(files)))?

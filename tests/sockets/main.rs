@@ -39,5 +39,8 @@ mod replay;
 mod restoring;
 mod siege;
 mod socket;
+mod staff;
+mod starter_town;
 mod terrain;
 mod transports;
+mod world_files;

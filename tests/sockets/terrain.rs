@@ -1,5 +1,5 @@
 #[path = "../../terrain/tests/terrain/map.rs"]
-mod map;
+pub(crate) mod map;
 
 use std::fs;
 
