@@ -117,7 +117,12 @@ fn an_account_plays_on_one_shard_at_a_time() {
 
     // As if a third shard had taken the seat while Pacific was cut off.
     database.sql("INSERT INTO shards VALUES (99, 1, 0, 'infinity'); UPDATE seats SET holder = 1");
-    assert!(third.until_closed().messages().contains(&"Your account is playing on another shard.".into()));
+    assert!(
+        third
+            .until_closed()
+            .messages()
+            .contains(&"Your account is playing on another shard.".into())
+    );
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn every_public_item_keeps_its_path_signature_and_shape() {
     let moved = |line: String| line.replace("runewire_shard::terrain", "runewire_terrain");
     let released = describe_crates("released-api").map(moved);
     // A type may gain an auto trait, such as `Sync`.
-    let released = released.filter(|line| !(line.starts_with("impl") && line.contains(" !"))).collect();
+    let released =
+        released.filter(|line| !(line.starts_with("impl") && line.contains(" !"))).collect();
     // A function may become `const`.
     let both = |line: String| [line.replace("const fn", "fn"), line];
     assert_kept(&released, &describe_crates("current-api").flat_map(both).collect());
