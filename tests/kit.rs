@@ -56,7 +56,7 @@ fn time_passes_when_told_to_or_while_a_player_waits_and_silence_is_allowed() {
     let mut ada = shard.join("Ada");
     shard.pass(HOUR);
     for (minutes, text) in [(1, "one"), (2, "two")] {
-        shard.act(|cx| _ = cx.after(HOUR / 60 * minutes, move |cx| cx.tell_all(text)));
+        shard.act(|cx| cx.after(HOUR / 60 * minutes, move |cx| cx.tell_all(text)));
     }
     assert_eq!(ada.until::<UnicodeMessage>().messages(), ["one"]);
     assert_eq!(shard.elapsed().as_secs(), 3660);

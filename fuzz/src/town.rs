@@ -153,7 +153,7 @@ impl Town {
     /// Does all that is due now, and says when more will be.
     fn settle(&mut self) -> Option<Instant> {
         while !self.is_finished {
-            let has_sent = (0..SEATS).fold(false, |has_sent, seat| self.upload(seat) || has_sent);
+            let has_sent = (0..SEATS).filter(|seat| self.upload(*seat)).count() > 0;
             match self.service.poll(self.now, Waker::noop()) {
                 Output::Ready(id) => self.download(id),
                 Output::Abort(id) => self.close(id),

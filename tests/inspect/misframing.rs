@@ -14,8 +14,10 @@ use crate::proxy::Proxy;
 use crate::proxying::listen;
 use crate::script::*;
 
+type Opening = fn(&[u8]) -> Vec<u8>;
+
 /// A login whose game half follows on the same connection, after what `opening` makes of the key.
-fn kept_login(conn: usize, key: [u8; 4], opening: fn(&[u8]) -> Vec<u8>) -> Vec<Turn> {
+fn kept_login(conn: usize, key: [u8; 4], opening: Opening) -> Vec<Turn> {
     let mut turns = login(MIDDLE, false, ANYWHERE);
     turns[3].bytes[7..].copy_from_slice(&key);
     turns[4].bytes = [&opening(&key)[..], &[0x91], &key, &turns[4].bytes[9..]].concat();
@@ -24,8 +26,7 @@ fn kept_login(conn: usize, key: [u8; 4], opening: fn(&[u8]) -> Vec<u8>) -> Vec<T
 
 #[test]
 fn a_game_login_is_framed_on_the_login_connection_whatever_its_key() {
-    let openings: [fn(&[u8]) -> Vec<u8>; 3] =
-        [|_| Vec::new(), <[u8]>::to_vec, |key| [&[0x73, 1], key].concat()];
+    let openings: [Opening; 3] = [|_| Vec::new(), <[u8]>::to_vec, |key| [&[0x73, 1], key].concat()];
     // A key that begins 0xEF cannot be a seed.
     let keys = (0..=u8::MAX).filter(|first| *first != 0xEF).map(|first| [first, 0x22, 0x33, 0x44]);
     for (opening, read) in openings.into_iter().zip([3, 1, 999]) {

@@ -16,7 +16,7 @@ fn attack_a_new_rat(player: &mut TestPlayer) -> Serial {
 }
 
 fn health(player: &mut TestPlayer, serial: Serial) -> u16 {
-    let request = StatusRequest { kind: StatusQuery::STATUS, serial, ..Default::default() };
+    let request = StatusRequest { kind: StatusQuery::STATUS, serial };
     player.ask(request).one::<MobileStatus>().hits
 }
 

@@ -62,8 +62,9 @@ impl Crowd {
     /// Of two layouts, each both plain and encrypted.
     fn newcomer(&mut self, number: usize) -> Player {
         let plain = ClientConnection::game(ClientVersion::MODERN, KEY);
-        let player = self.rig.join_with(if number % 2 == 0 { plain } else { plain.encrypted() });
-        let version = ClientVersion::new(7, 0, [102, 9][usize::from(number % 3 == 0)], 0);
+        let player =
+            self.rig.join_with(if number.is_multiple_of(2) { plain } else { plain.encrypted() });
+        let version = ClientVersion::new(7, 0, [102, 9][usize::from(number.is_multiple_of(3))], 0);
         self.rig.service.parts().1.connection_mut(player.id).unwrap().set_version(version);
         player
     }

@@ -108,9 +108,9 @@ impl Form {
             field.offset = field.offset.filter(|_| is_placed);
             is_placed &= field.size.is_some();
         }
-        let commands = samples[0].choices.iter().map(|(index, commands)| commands[*index]);
+        let mut commands = samples[0].choices.iter().map(|(index, commands)| commands[*index]);
         let names = commands.clone().map(|it| format!("0x{:02X} {}", it.code, it.name));
-        let description = commands.last().map(|last| prose(last.about)).unwrap_or_default();
+        let description = commands.next_back().map(|last| prose(last.about)).unwrap_or_default();
         Self { subcommand: Vec::from_iter(names).join(", "), description, fields }
     }
 }

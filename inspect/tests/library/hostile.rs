@@ -19,7 +19,10 @@ fn no_damage_to_a_log_makes_its_reader_panic() {
             let end = bytes.len().min(start + random.usize(..9));
             bytes.splice(start..end, pieces[random.usize(..pieces.len())].bytes());
         }
-        records += read_from(&bytes[..], &options).flatten().map(|it| it.to_string()).count();
+        records += read_from(&bytes[..], &options)
+            .flatten()
+            .filter(|it| !it.to_string().is_empty())
+            .count();
     }
     assert!(records > 4000);
 }

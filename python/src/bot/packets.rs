@@ -28,7 +28,10 @@ impl Bot {
     /// dict of `error` and `bytes`. It runs in mid-call, so it may not use the bot. `None` ends it.
     fn on_packet(&self, py: Python<'_>, observer: Option<Py<PyAny>>) -> PyResult<()> {
         let Some(observer) = observer else {
-            return self.call(py, |bot| Ok(bot.on_packet(|_| {})));
+            return self.call(py, |bot| {
+                bot.on_packet(|_| {});
+                Ok(())
+            });
         };
         if !observer.bind(py).is_callable() {
             return Err(wrong_type("a function", observer.bind(py)));

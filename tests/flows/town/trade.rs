@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use runewire::shard::Order;
 use runewire::shard::event::ItemChanged;
 use runewire::testing::{Heard, TestPlayer, TestShard};
@@ -211,7 +213,7 @@ fn a_disconnect_or_a_crash_returns_everything() {
 
 #[test]
 fn a_crash_just_after_the_exchange_keeps_all_of_it_or_none() {
-    for (wait, expected) in [(SAVED * 0, UNTRADED), (SAVED, TRADED)] {
+    for (wait, expected) in [(Duration::ZERO, UNTRADED), (SAVED, TRADED)] {
         let mut deal = Deal::new();
         deal.shard.pass(SAVED);
         deal.both_accept();
