@@ -5,7 +5,7 @@ use runewire_core::wire::Serial;
 
 use super::{Client, Context};
 use crate::event::Left;
-use crate::view::Eye;
+use crate::view::Viewer;
 use crate::world::{Gait, Position};
 
 impl Client<'_> {
@@ -14,14 +14,14 @@ impl Client<'_> {
         &mut self,
         serial: Serial,
         position: Position,
-        greet: impl FnOnce(&mut Client<'_>, Eye),
+        greet: impl FnOnce(&mut Client<'_>, Viewer),
     ) {
-        let eye = Eye::new(self.id(), serial, self.is_staff());
+        let viewer = Viewer::new(self.id(), serial, self.is_staff());
         self.change(|world| world.move_mobile(serial, position, Gait::Teleport));
         self.session().player = Some(serial);
-        self.shard.view.sight.set_eye(eye, position);
-        self.presenter().set_pace(eye);
-        greet(self, eye);
+        self.shard.view.sight.set_viewer(viewer, position);
+        self.presenter().set_pace(viewer);
+        greet(self, viewer);
         tracing::info!(character = ?self.world().played(serial).name, "entered the world");
         self.change(|world| world.appear(serial));
         self.wake_wanderers();
@@ -38,7 +38,7 @@ impl Context<'_> {
         let Some(serial) = session.and_then(|session| session.player.take()) else { return };
         let character = self.shard.world.played(serial);
         tracing::info!(character = ?character.name, "left the world");
-        self.shard.view.sight.remove_eye(serial, character.position);
+        self.shard.view.sight.remove_viewer(serial, character.position);
         self.change(|world| world.vanish(serial));
         self.emit(Left { mobile: serial, connection: id });
     }

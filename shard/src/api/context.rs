@@ -72,18 +72,18 @@ impl Context<'_> {
 
     /// The characters that are being played, in no set order.
     pub fn online(&self) -> impl ExactSizeIterator<Item = Serial> {
-        self.sight().eyes().map(|eye| eye.serial)
+        self.sight().viewers().map(|viewer| viewer.serial)
     }
 
     /// A character, if it is being played.
     pub fn player(&mut self, mobile: Serial) -> Option<Player<'_>> {
-        let id = self.sight().eye(mobile)?.id;
+        let id = self.sight().viewer(mobile)?.id;
         Some(Player::new(Client::new(self.reborrow(), id), mobile))
     }
 
     /// Whether a character is being played.
     pub fn is_online(&self, mobile: Serial) -> bool {
-        self.sight().eye(mobile).is_some()
+        self.sight().viewer(mobile).is_some()
     }
 
     /// A connection, while it is open.
@@ -123,12 +123,13 @@ impl Context<'_> {
 
     /// Sends a packet, such as a sound or an effect, to every player that has a spot in view.
     pub fn send_near<'p>(&mut self, facet: Facet, at: Point, packet: impl Into<ServerPacket<'p>>) {
-        self.network.broadcast(self.shard.view.sight.watching(facet, at).map(|eye| eye.id), packet);
+        self.network
+            .broadcast(self.shard.view.sight.watching(facet, at).map(|viewer| viewer.id), packet);
     }
 
     /// Sends a packet to every player.
     pub fn send_to_all<'p>(&mut self, packet: impl Into<ServerPacket<'p>>) {
-        self.network.broadcast(self.shard.view.sight.eyes().map(|eye| eye.id), packet);
+        self.network.broadcast(self.shard.view.sight.viewers().map(|viewer| viewer.id), packet);
     }
 
     /// Shows every player a system message.

@@ -146,7 +146,8 @@ impl Context<'_> {
         packet: impl Into<ServerPacket<'p>>,
     ) {
         if let Some(mobile) = self.shard.world.mobile(mobile).filter(|mobile| mobile.is_present()) {
-            self.network.broadcast(self.shard.view.sight.seeing(mobile).map(|eye| eye.id), packet);
+            self.network
+                .broadcast(self.shard.view.sight.seeing(mobile).map(|viewer| viewer.id), packet);
         }
     }
 
@@ -164,7 +165,7 @@ impl Context<'_> {
             self.shard.view.sight.near(speaker.position.facet, speaker.position.at, range);
         let words =
             UnicodeMessage { serial, body: speaker.body, name: short_name(speaker), ..words };
-        self.network.broadcast(hearers.map(|eye| eye.id), words);
+        self.network.broadcast(hearers.map(|viewer| viewer.id), words);
     }
 
     fn equip_from(&mut self, kind: &MobileKind, mobile: Serial) -> Result<(), Misfit> {

@@ -75,7 +75,8 @@ impl Context<'_> {
 
     fn mobiles_near_players(&self) -> Vec<Serial> {
         let world = self.world();
-        let fields = self.sight().eyes().map(|eye| eye.field(world.played(eye.serial).position));
+        let fields =
+            self.sight().viewers().map(|viewer| viewer.field(world.played(viewer.serial).position));
         let mut sectors: Vec<_> = fields.flat_map(Sector::over).collect();
         sectors.sort_unstable();
         sectors.dedup();

@@ -25,7 +25,7 @@ impl Presenter<'_> {
             (Place::Ground { .. }, Place::Ground { .. }) => {
                 let (sight, world) = (&self.view.sight, self.world);
                 let saw = sight.audience(world, item, from).into_iter();
-                let lost = ids(saw.filter(|eye| !sight.sees_in_place(world, *eye, item)));
+                let lost = ids(saw.filter(|viewer| !sight.sees_in_place(world, *viewer, item)));
                 self.network.broadcast(lost, RemoveEntity { serial });
             }
             _ => self.item_left(item, from),
@@ -61,13 +61,13 @@ impl Presenter<'_> {
     fn item_left(&mut self, item: &Item, place: Place) {
         let serial = item.serial;
         if let Place::Held { mobile } = place
-            && let Some(eye) = self.view.sight.eye(mobile)
+            && let Some(viewer) = self.view.sight.viewer(mobile)
         {
             // The game took it off the cursor, and the player did not drop it.
-            if self.network.connection(eye.id).and_then(Connection::held) == Some(serial) {
-                self.network.send(eye.id, LiftRejected { reason: LiftRefusal::SILENT });
+            if self.network.connection(viewer.id).and_then(Connection::held) == Some(serial) {
+                self.network.send(viewer.id, LiftRejected { reason: LiftRefusal::SILENT });
             }
-            self.network.send(eye.id, RemoveEntity { serial });
+            self.network.send(viewer.id, RemoveEntity { serial });
         }
         let audience = ids(self.view.sight.audience(self.world, item, place));
         self.network.broadcast(audience, RemoveEntity { serial });
@@ -75,7 +75,7 @@ impl Presenter<'_> {
     }
 
     fn belongings_changed(&mut self, place: Place) {
-        let owner = self.world.owner(place).and_then(|owner| self.view.sight.eye(owner));
+        let owner = self.world.owner(place).and_then(|owner| self.view.sight.viewer(owner));
         let Some(owner) = owner else { return };
         if matches!(place, Place::Worn { layer: Layer::MOUNT, .. }) {
             self.set_pace(owner);

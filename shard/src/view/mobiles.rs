@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::sight::{ids, recipients};
 use super::status::short_name;
-use super::{Eye, Presenter, packets};
+use super::{Presenter, Viewer, packets};
 use crate::world::Mobile;
 
 /// Older clients' list of what a mobile wears has no room for art from here on.
@@ -34,13 +34,14 @@ impl Presenter<'_> {
         let serial = before.serial;
         let Some(now) = self.world.mobile(serial).filter(|now| now.is_present()) else { return };
         let (still, gained): (Vec<_>, Vec<_>) =
-            self.bystanders(now).partition(|eye| eye.notices(before));
-        let lost = ids(self.bystanders(before).filter(|eye| !eye.notices(now)));
+            self.bystanders(now).partition(|viewer| viewer.notices(before));
+        let lost = ids(self.bystanders(before).filter(|viewer| !viewer.notices(now)));
         self.network.broadcast(lost, RemoveEntity { serial });
         self.introduce(&recipients(gained), now);
 
-        let (others, own) = (recipients(still), self.view.sight.eye(serial));
-        let all: Vec<_> = others.iter().copied().chain(own.map(|eye| eye.id.into())).collect();
+        let (others, own) = (recipients(still), self.view.sight.viewer(serial));
+        let all: Vec<_> =
+            others.iter().copied().chain(own.map(|viewer| viewer.id.into())).collect();
         if now.health_bar != before.health_bar {
             self.colour_health_bar(&all, now);
         }
@@ -57,25 +58,25 @@ impl Presenter<'_> {
             self.announce_mobile(&all, now);
         }
         self.update_others_bars(&others, before, now);
-        if let Some(eye) = own {
-            self.player_edited(eye, before, now);
+        if let Some(viewer) = own {
+            self.player_edited(viewer, before, now);
         }
     }
 
-    fn player_edited(&mut self, eye: Eye, before: &Mobile, now: &Mobile) {
+    fn player_edited(&mut self, viewer: Viewer, before: &Mobile, now: &Mobile) {
         // The official client takes its own looks from nothing else.
         if (now.body, now.hue) != (before.body, before.hue) {
-            self.send_position(eye);
+            self.send_position(viewer);
         }
         if now.is_at_war != before.is_at_war {
-            self.network.send(eye.id, WarMode { war_mode: now.is_at_war });
+            self.network.send(viewer.id, WarMode { war_mode: now.is_at_war });
         }
-        self.update_own_numbers(eye, before, now);
+        self.update_own_numbers(viewer, before, now);
     }
 
     /// Those who see a mobile, without its own player.
-    pub(super) fn bystanders(&self, mobile: &Mobile) -> impl Iterator<Item = Eye> {
-        self.view.sight.seeing(mobile).filter(|eye| eye.serial != mobile.serial)
+    pub(super) fn bystanders(&self, mobile: &Mobile) -> impl Iterator<Item = Viewer> {
+        self.view.sight.seeing(mobile).filter(|viewer| viewer.serial != mobile.serial)
     }
 
     /// Shows a mobile, with what it wears, to clients that did not have it in view.

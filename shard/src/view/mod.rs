@@ -19,7 +19,7 @@ use runewire_core::wire::Serial;
 use runewire_hub::Network;
 pub use sight::Access;
 use sight::Onlookers;
-pub(crate) use sight::{Eye, FURTHEST_VIEW, Sight};
+pub(crate) use sight::{FURTHEST_VIEW, Sight, Viewer};
 pub use sky::{LocalSky, Sky};
 pub(crate) use status::short_name;
 

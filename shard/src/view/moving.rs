@@ -4,7 +4,7 @@ use runewire_core::packet::world::{RemoveEntity, ServerChange};
 use runewire_core::wire::Serial;
 
 use super::sight::{Onlookers, ids};
-use super::{Eye, Presenter};
+use super::{Presenter, Viewer};
 use crate::world::{Gait, Mobile, Position};
 
 impl Presenter<'_> {
@@ -13,9 +13,9 @@ impl Presenter<'_> {
         let Some(mobile) = self.world.mobile(serial).filter(|mobile| mobile.is_present()) else {
             return;
         };
-        let own = self.view.sight.eye(serial);
-        if let Some(eye) = own {
-            self.view.sight.move_eye(eye, from, mobile.position);
+        let own = self.view.sight.viewer(serial);
+        if let Some(viewer) = own {
+            self.view.sight.move_viewer(viewer, from, mobile.position);
         }
         match gait {
             Gait::Teleport => self.teleported(mobile, own, from),
@@ -24,7 +24,7 @@ impl Presenter<'_> {
     }
 
     /// It allocates nothing.
-    fn stepped(&mut self, mobile: &Mobile, own: Option<Eye>, from: Position, gait: Gait) {
+    fn stepped(&mut self, mobile: &Mobile, own: Option<Viewer>, from: Position, gait: Gait) {
         let mut onlookers = std::mem::take(&mut self.view.onlookers);
         self.view.sight.find_onlookers(mobile, from.at, &mut onlookers);
         let Onlookers { still, gained, lost } = &mut onlookers;
@@ -34,38 +34,38 @@ impl Presenter<'_> {
         [still, gained, lost].into_iter().for_each(Vec::clear);
         self.view.onlookers = onlookers;
 
-        let Some(eye) = own else { return };
+        let Some(viewer) = own else { return };
         if gait == Gait::ForcedStep {
-            self.send_position(eye);
+            self.send_position(viewer);
         }
-        let (old, new) = (eye.field(from), eye.field(mobile.position));
+        let (old, new) = (viewer.field(from), viewer.field(mobile.position));
         for area in old.beyond(new).into_iter().flatten() {
-            self.forget_mobiles_in(eye, area, |_| true);
+            self.forget_mobiles_in(viewer, area, |_| true);
         }
         for area in new.beyond(old).into_iter().flatten() {
-            self.show_all_in(eye, area, |_| true);
+            self.show_all_in(viewer, area, |_| true);
         }
     }
 
-    fn teleported(&mut self, mobile: &Mobile, own: Option<Eye>, from: Position) {
+    fn teleported(&mut self, mobile: &Mobile, own: Option<Viewer>, from: Position) {
         let (serial, to) = (mobile.serial, mobile.position);
         let left_behind =
-            self.view.sight.seeing_at(mobile, from).filter(|eye| eye.serial != serial);
+            self.view.sight.seeing_at(mobile, from).filter(|viewer| viewer.serial != serial);
         self.network.broadcast(ids(left_behind), RemoveEntity { serial });
-        if let Some(eye) = own {
-            let (old, new) = (eye.field(from), eye.field(to));
-            self.close_concealed(eye);
-            self.forget_all_in(eye, old, |at| !new.contains(from.facet, at));
+        if let Some(viewer) = own {
+            let (old, new) = (viewer.field(from), viewer.field(to));
+            self.close_concealed(viewer);
+            self.forget_all_in(viewer, old, |at| !new.contains(from.facet, at));
             if to.facet != from.facet {
-                self.send_facet(eye);
+                self.send_facet(viewer);
             }
-            self.send_position(eye);
+            self.send_position(viewer);
             if to.facet != from.facet {
                 self.network
-                    .send(eye.id, ServerChange { at: to.at, area: self.map_area(to.facet) });
-                self.send_light(eye);
+                    .send(viewer.id, ServerChange { at: to.at, area: self.map_area(to.facet) });
+                self.send_light(viewer);
             }
-            self.show_surroundings(eye);
+            self.show_surroundings(viewer);
         }
         self.mobile_appeared(serial);
     }

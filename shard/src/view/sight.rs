@@ -37,20 +37,20 @@ pub enum Access {
 
 /// A player in the grid, with all that a broadcast needs, so that it looks nothing up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Eye {
+pub(crate) struct Viewer {
     pub(crate) id: ConnectionId,
     pub(crate) serial: Serial,
     pub(crate) range: u8,
     pub(crate) is_staff: bool,
 }
 
-impl PartialEq for Eye {
+impl PartialEq for Viewer {
     fn eq(&self, other: &Self) -> bool {
         self.serial == other.serial
     }
 }
 
-impl Eye {
+impl Viewer {
     pub(crate) fn new(id: ConnectionId, serial: Serial, is_staff: bool) -> Self {
         Self { id, serial, range: USUAL_VIEW, is_staff }
     }
@@ -81,9 +81,10 @@ pub(super) struct Opened {
     pub(super) is_lent: bool,
 }
 
+/// What a player is being shown, besides its surroundings.
 #[derive(Debug)]
-struct Watcher {
-    eye: Eye,
+struct Screen {
+    viewer: Viewer,
     opened: Vec<Opened>,
     sky: LocalSky,
 }
@@ -99,8 +100,8 @@ pub(super) struct Onlookers {
 /// Every player, and what it has open.
 #[derive(Debug, Default)]
 pub(crate) struct Sight {
-    watchers: FxHashMap<Serial, Watcher>,
-    grid: Grid<Eye>,
+    screens: FxHashMap<Serial, Screen>,
+    grid: Grid<Viewer>,
     /// The players who have each container open.
     openers: FxHashMap<Serial, SmallVec<[Serial; 2]>>,
     /// The longest range that anyone has had, which is how far a search must look.
@@ -108,64 +109,68 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    /// A character's eye, while it is being played.
+    /// `None` unless the character is being played.
     #[inline]
-    pub(crate) fn eye(&self, player: Serial) -> Option<Eye> {
-        self.watchers.get(&player).map(|watcher| watcher.eye)
+    pub(crate) fn viewer(&self, player: Serial) -> Option<Viewer> {
+        self.screens.get(&player).map(|screen| screen.viewer)
     }
 
-    pub(crate) fn eyes(&self) -> impl ExactSizeIterator<Item = Eye> {
-        self.watchers.values().map(|watcher| watcher.eye)
+    pub(crate) fn viewers(&self) -> impl ExactSizeIterator<Item = Viewer> {
+        self.screens.values().map(|screen| screen.viewer)
     }
 
-    /// Adds a player, or replaces its eye.
-    pub(crate) fn set_eye(&mut self, eye: Eye, Position { facet, at, .. }: Position) {
-        let new = Watcher { eye, opened: Vec::new(), sky: LocalSky::default() };
-        self.watchers.entry(eye.serial).or_insert(new).eye = eye;
-        self.grid.remove(facet, at, eye);
-        self.grid.insert(facet, at, eye);
-        self.furthest = self.furthest.max(eye.range);
+    /// Adds a player, or changes its range or rank.
+    pub(crate) fn set_viewer(&mut self, viewer: Viewer, Position { facet, at, .. }: Position) {
+        let new = Screen { viewer, opened: Vec::new(), sky: LocalSky::default() };
+        self.screens.entry(viewer.serial).or_insert(new).viewer = viewer;
+        self.grid.remove(facet, at, viewer);
+        self.grid.insert(facet, at, viewer);
+        self.furthest = self.furthest.max(viewer.range);
     }
 
-    pub(crate) fn remove_eye(&mut self, player: Serial, Position { facet, at, .. }: Position) {
-        let Some(Watcher { eye, opened, .. }) = self.watchers.remove(&player) else { return };
-        self.grid.remove(facet, at, eye);
+    pub(crate) fn remove_viewer(&mut self, player: Serial, Position { facet, at, .. }: Position) {
+        let Some(Screen { viewer, opened, .. }) = self.screens.remove(&player) else { return };
+        self.grid.remove(facet, at, viewer);
         opened.iter().for_each(|opened| self.unlist(player, opened.container));
     }
 
     #[inline]
-    pub(super) fn move_eye(&mut self, eye: Eye, from: Position, to: Position) {
-        self.grid.shift((from.facet, from.at), (to.facet, to.at), eye);
+    pub(super) fn move_viewer(&mut self, viewer: Viewer, from: Position, to: Position) {
+        self.grid.shift((from.facet, from.at), (to.facet, to.at), viewer);
     }
 
-    pub(crate) fn local_sky(&self, eye: Eye) -> LocalSky {
-        self.watchers.get(&eye.serial).map(|watcher| watcher.sky).unwrap_or_default()
+    pub(crate) fn local_sky(&self, viewer: Viewer) -> LocalSky {
+        self.screens.get(&viewer.serial).map(|screen| screen.sky).unwrap_or_default()
     }
 
-    pub(super) fn set_local_sky(&mut self, eye: Eye, sky: LocalSky) {
-        self.watchers.entry(eye.serial).and_modify(|watcher| watcher.sky = sky);
+    pub(super) fn set_local_sky(&mut self, viewer: Viewer, sky: LocalSky) {
+        self.screens.entry(viewer.serial).and_modify(|screen| screen.sky = sky);
     }
 
     /// The players within `range` of a spot, however far they see.
-    pub(crate) fn near(&self, facet: Facet, at: Point, range: u8) -> impl Iterator<Item = Eye> {
-        self.grid.within(Area::around(facet, at, range.into())).map(|(_, eye)| eye)
+    pub(crate) fn near(&self, facet: Facet, at: Point, range: u8) -> impl Iterator<Item = Viewer> {
+        self.grid.within(Area::around(facet, at, range.into())).map(|(_, viewer)| viewer)
     }
 
     /// The players who have a spot in view.
-    pub(crate) fn watching(&self, facet: Facet, at: Point) -> impl Iterator<Item = Eye> {
+    pub(crate) fn watching(&self, facet: Facet, at: Point) -> impl Iterator<Item = Viewer> {
         (self.grid.within(Area::around(facet, at, self.furthest.into())))
-            .filter(move |(from, eye)| from.distance(at) <= eye.range.into())
-            .map(|(_, eye)| eye)
+            .filter(move |(from, viewer)| from.distance(at) <= viewer.range.into())
+            .map(|(_, viewer)| viewer)
     }
 
     /// The players who see a mobile, its own included.
-    pub(crate) fn seeing(&self, mobile: &Mobile) -> impl Iterator<Item = Eye> {
+    pub(crate) fn seeing(&self, mobile: &Mobile) -> impl Iterator<Item = Viewer> {
         self.seeing_at(mobile, mobile.position)
     }
 
     /// The players who would see a mobile if it stood there.
-    pub(super) fn seeing_at(&self, mobile: &Mobile, there: Position) -> impl Iterator<Item = Eye> {
-        self.watching(there.facet, there.at).filter(|eye| eye.notices(mobile))
+    pub(super) fn seeing_at(
+        &self,
+        mobile: &Mobile,
+        there: Position,
+    ) -> impl Iterator<Item = Viewer> {
+        self.watching(there.facet, there.at).filter(|viewer| viewer.notices(mobile))
     }
 
     /// Sorts those who saw a mobile before a step from `from`, or see it now.
@@ -177,13 +182,13 @@ impl Sight {
         // Read once, as a crowd makes this loop run millions of times a second.
         let (mover, is_hidden) = (mobile.serial, mobile.is_hidden);
         for sector in self.grid.sectors_over(around) {
-            still.extend(sector.iter().filter_map(|&(at, eye)| {
-                if eye.serial == mover || is_hidden && !eye.notices(mobile) {
+            still.extend(sector.iter().filter_map(|&(at, viewer)| {
+                if viewer.serial == mover || is_hidden && !viewer.notices(mobile) {
                     return None;
                 }
-                let (range, distance) = (eye.range.into(), at.distance(to));
+                let (range, distance) = (viewer.range.into(), at.distance(to));
                 let urgency = if distance <= NEAR { Urgency::Near } else { Urgency::Far };
-                let recipient = Recipient::new(eye.id, urgency);
+                let recipient = Recipient::new(viewer.id, urgency);
                 if distance < range {
                     return Some(recipient);
                 }
@@ -199,11 +204,11 @@ impl Sight {
     }
 
     /// The players who are shown an item at `place`, other than by having it lent.
-    pub(super) fn audience(&self, world: &World, item: &Item, place: Place) -> Vec<Eye> {
+    pub(super) fn audience(&self, world: &World, item: &Item, place: Place) -> Vec<Viewer> {
         match place {
             Place::Ground { facet, at } if world.is_covered(item.serial, facet, at) => Vec::new(),
             Place::Ground { facet, at } => {
-                self.watching(facet, at).filter(|eye| eye.notices_lying(item)).collect()
+                self.watching(facet, at).filter(|viewer| viewer.notices_lying(item)).collect()
             }
             _ if item.kind.is_concealed => Vec::new(),
             Place::Inside { container, .. } => self.looking_into(world, container),
@@ -216,50 +221,50 @@ impl Sight {
     }
 
     /// The players who are shown what is in a container.
-    pub(super) fn looking_into(&self, world: &World, container: Serial) -> Vec<Eye> {
+    pub(super) fn looking_into(&self, world: &World, container: Serial) -> Vec<Viewer> {
         let Some(container) = world.item(container) else { return Vec::new() };
         let owner = world.owner(container.place);
         let openers = self.openers(container.serial).iter().filter(|other| Some(**other) != owner);
-        let eyes = owner.iter().chain(openers).filter_map(|player| self.eye(*player));
-        eyes.filter(|eye| self.sees_into(world, *eye, container)).collect()
+        let viewers = owner.iter().chain(openers).filter_map(|player| self.viewer(*player));
+        viewers.filter(|viewer| self.sees_into(world, *viewer, container)).collect()
     }
 
-    pub(crate) fn sees_spot(&self, world: &World, eye: Eye, facet: Facet, at: Point) -> bool {
-        eye.field(world.played(eye.serial).position).contains(facet, at)
+    pub(crate) fn sees_spot(&self, world: &World, viewer: Viewer, facet: Facet, at: Point) -> bool {
+        viewer.field(world.played(viewer.serial).position).contains(facet, at)
     }
 
-    pub(crate) fn sees_mobile(&self, world: &World, eye: Eye, mobile: &Mobile) -> bool {
+    pub(crate) fn sees_mobile(&self, world: &World, viewer: Viewer, mobile: &Mobile) -> bool {
         let Position { facet, at, .. } = mobile.position;
-        let is_there = mobile.is_present() || mobile.serial == eye.serial;
-        is_there && eye.notices(mobile) && self.sees_spot(world, eye, facet, at)
+        let is_there = mobile.is_present() || mobile.serial == viewer.serial;
+        is_there && viewer.notices(mobile) && self.sees_spot(world, viewer, facet, at)
     }
 
-    pub(crate) fn sees_item(&self, world: &World, eye: Eye, item: &Item) -> bool {
-        self.is_lent(eye.serial, item.serial) || self.sees_in_place(world, eye, item)
+    pub(crate) fn sees_item(&self, world: &World, viewer: Viewer, item: &Item) -> bool {
+        self.is_lent(viewer.serial, item.serial) || self.sees_in_place(world, viewer, item)
     }
 
-    pub(super) fn sees_in_place(&self, world: &World, eye: Eye, item: &Item) -> bool {
+    pub(super) fn sees_in_place(&self, world: &World, viewer: Viewer, item: &Item) -> bool {
         match item.place {
             Place::Ground { facet, at } => {
-                eye.notices_lying(item)
-                    && self.sees_spot(world, eye, facet, at)
+                viewer.notices_lying(item)
+                    && self.sees_spot(world, viewer, facet, at)
                     && !world.is_covered(item.serial, facet, at)
             }
             _ if item.kind.is_concealed => false,
             Place::Inside { container, .. } => {
-                world.item(container).is_some_and(|outer| self.sees_into(world, eye, outer))
+                world.item(container).is_some_and(|outer| self.sees_into(world, viewer, outer))
             }
             Place::Worn { mobile, .. } => {
-                world.mobile(mobile).is_some_and(|wearer| self.sees_mobile(world, eye, wearer))
+                world.mobile(mobile).is_some_and(|wearer| self.sees_mobile(world, viewer, wearer))
             }
-            Place::Held { mobile } => mobile == eye.serial,
+            Place::Held { mobile } => mobile == viewer.serial,
         }
     }
 
-    fn sees_into(&self, world: &World, eye: Eye, container: &Item) -> bool {
-        let is_own = world.owner(container.place) == Some(eye.serial);
-        (is_own || self.opened(eye.serial, container.serial).is_some())
-            && self.sees_item(world, eye, container)
+    fn sees_into(&self, world: &World, viewer: Viewer, container: &Item) -> bool {
+        let is_own = world.owner(container.place) == Some(viewer.serial);
+        (is_own || self.opened(viewer.serial, container.serial).is_some())
+            && self.sees_item(world, viewer, container)
     }
 
     /// What a player may do with a container, if it has that open.
@@ -272,7 +277,7 @@ impl Sight {
     }
 
     pub(super) fn all_opened(&self, player: Serial) -> &[Opened] {
-        self.watchers.get(&player).map_or(&[], |watcher| &watcher.opened)
+        self.screens.get(&player).map_or(&[], |screen| &screen.opened)
     }
 
     pub(super) fn openers(&self, container: Serial) -> &[Serial] {
@@ -284,7 +289,7 @@ impl Sight {
         if let Some(old) = self.close(player, new.container) {
             (new.access, new.is_lent) = (new.access.max(old.access), new.is_lent || old.is_lent);
         }
-        let all = &mut self.watchers.get_mut(&player)?.opened;
+        let all = &mut self.screens.get_mut(&player)?.opened;
         all.push(new);
         self.openers.entry(new.container).or_default().push(player);
         // A player who opens many bags must not thereby close a trade.
@@ -293,7 +298,7 @@ impl Sight {
     }
 
     pub(super) fn close(&mut self, player: Serial, container: Serial) -> Option<Opened> {
-        let all = &mut self.watchers.get_mut(&player)?.opened;
+        let all = &mut self.screens.get_mut(&player)?.opened;
         let closed = all.remove(all.iter().position(|opened| opened.container == container)?);
         self.unlist(player, container);
         Some(closed)
@@ -313,11 +318,11 @@ impl Sight {
 }
 
 /// The connections of some players.
-pub(super) fn ids(eyes: impl IntoIterator<Item = Eye>) -> Vec<ConnectionId> {
-    eyes.into_iter().map(|eye| eye.id).collect()
+pub(super) fn ids(viewers: impl IntoIterator<Item = Viewer>) -> Vec<ConnectionId> {
+    viewers.into_iter().map(|viewer| viewer.id).collect()
 }
 
 /// The same, for what none of them should wait for.
-pub(super) fn recipients(eyes: impl IntoIterator<Item = Eye>) -> Vec<Recipient> {
-    eyes.into_iter().map(|eye| eye.id.into()).collect()
+pub(super) fn recipients(viewers: impl IntoIterator<Item = Viewer>) -> Vec<Recipient> {
+    viewers.into_iter().map(|viewer| viewer.id.into()).collect()
 }

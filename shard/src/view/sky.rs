@@ -4,7 +4,7 @@ use runewire_core::packet::world::{
     GlobalLight, PersonalLight, Season, SetSeason, SetWeather, Weather,
 };
 
-use super::{Eye, Presenter};
+use super::{Presenter, Viewer};
 
 /// The light, season and weather, which all players share. See [`change_sky`](crate::Context::change_sky).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,49 +50,49 @@ impl LocalSky {
 impl Presenter<'_> {
     pub(crate) fn set_sky(&mut self, new: Sky) {
         let old = std::mem::replace(&mut self.view.sky, new);
-        for eye in self.view.sight.eyes().collect::<Vec<_>>() {
-            self.update_sky(eye, self.view.sight.local_sky(eye).over(old));
+        for viewer in self.view.sight.viewers().collect::<Vec<_>>() {
+            self.update_sky(viewer, self.view.sight.local_sky(viewer).over(old));
         }
     }
 
-    pub(crate) fn set_local_sky(&mut self, eye: Eye, new: LocalSky) {
-        let old = self.sky_over(eye);
-        self.view.sight.set_local_sky(eye, new);
-        self.update_sky(eye, old);
+    pub(crate) fn set_local_sky(&mut self, viewer: Viewer, new: LocalSky) {
+        let old = self.sky_over(viewer);
+        self.view.sight.set_local_sky(viewer, new);
+        self.update_sky(viewer, old);
     }
 
-    pub(crate) fn send_light(&mut self, eye: Eye) {
-        self.network.send(eye.id, GlobalLight { level: self.sky_over(eye).darkness });
-        self.network.send(eye.id, PersonalLight { serial: eye.serial, level: 0 });
+    pub(crate) fn send_light(&mut self, viewer: Viewer) {
+        self.network.send(viewer.id, GlobalLight { level: self.sky_over(viewer).darkness });
+        self.network.send(viewer.id, PersonalLight { serial: viewer.serial, level: 0 });
         if self.view.sky.weather != Weather::CLEAR {
-            self.send_weather(eye);
+            self.send_weather(viewer);
         }
     }
 
-    pub(super) fn send_season(&mut self, eye: Eye) {
-        let season = self.sky_over(eye).season;
-        self.network.send(eye.id, SetSeason { season, play_sound: false });
+    pub(super) fn send_season(&mut self, viewer: Viewer) {
+        let season = self.sky_over(viewer).season;
+        self.network.send(viewer.id, SetSeason { season, play_sound: false });
     }
 
-    fn send_weather(&mut self, eye: Eye) {
+    fn send_weather(&mut self, viewer: Viewer) {
         let Sky { weather: kind, density, .. } = self.view.sky;
-        self.network.send(eye.id, SetWeather { kind, density, ..SetWeather::default() });
+        self.network.send(viewer.id, SetWeather { kind, density, ..SetWeather::default() });
     }
 
-    fn update_sky(&mut self, eye: Eye, old: Sky) {
-        let new = self.sky_over(eye);
+    fn update_sky(&mut self, viewer: Viewer, old: Sky) {
+        let new = self.sky_over(viewer);
         if new.season != old.season {
-            self.send_season(eye);
+            self.send_season(viewer);
         }
         if new.darkness != old.darkness {
-            self.network.send(eye.id, GlobalLight { level: new.darkness });
+            self.network.send(viewer.id, GlobalLight { level: new.darkness });
         }
         if (new.weather, new.density) != (old.weather, old.density) {
-            self.send_weather(eye);
+            self.send_weather(viewer);
         }
     }
 
-    fn sky_over(&self, eye: Eye) -> Sky {
-        self.view.sight.local_sky(eye).over(self.view.sky)
+    fn sky_over(&self, viewer: Viewer) -> Sky {
+        self.view.sight.local_sky(viewer).over(self.view.sky)
     }
 }

@@ -11,7 +11,7 @@ use runewire_core::service::ConnectionId;
 use runewire_core::wire::{Serial, Text};
 use runewire_hub::Recipient;
 
-use super::{Eye, Presenter};
+use super::{Presenter, Viewer};
 use crate::text::cut_to;
 use crate::world::{Gauge, Mobile, SkillRow};
 
@@ -22,8 +22,8 @@ const MOST_FOLLOWERS: u8 = 5;
 const OTHERS_HITS: u16 = 100;
 
 impl Presenter<'_> {
-    pub(crate) fn send_own_status(&mut self, eye: Eye) {
-        let (world, mobile) = (self.world, self.world.played(eye.serial));
+    pub(crate) fn send_own_status(&mut self, viewer: Viewer) {
+        let (world, mobile) = (self.world, self.world.played(viewer.serial));
         let effective = world.effective_stats(mobile);
         let gold = world.carried(mobile.serial).filter(|item| item.kind.key == "gold");
         let stats = status::Stats {
@@ -44,7 +44,7 @@ impl Presenter<'_> {
             ..status::Stats::default()
         };
         let caps =
-            self.network.connection(eye.id).map_or(Capabilities::NONE, Connection::capabilities);
+            self.network.connection(viewer.id).map_or(Capabilities::NONE, Connection::capabilities);
         let status = MobileStatus {
             serial: mobile.serial,
             name: short_name(mobile),
@@ -54,7 +54,7 @@ impl Presenter<'_> {
             kind: StatusKind::fullest(caps),
             stats: Some(stats),
         };
-        self.network.send(eye.id, status);
+        self.network.send(viewer.id, status);
     }
 
     pub(crate) fn send_status_of(&mut self, to: ConnectionId, other: &Mobile) {
@@ -65,18 +65,18 @@ impl Presenter<'_> {
         );
     }
 
-    pub(crate) fn send_stat_locks(&mut self, eye: Eye) {
-        let [strength, dexterity, intelligence] = self.world.played(eye.serial).stat_locks;
+    pub(crate) fn send_stat_locks(&mut self, viewer: Viewer) {
+        let [strength, dexterity, intelligence] = self.world.played(viewer.serial).stat_locks;
         let locks = StatLocks { strength, dexterity, intelligence };
-        let extra = MobileExtra::StatLocks { serial: eye.serial, locks };
-        self.network.send(eye.id, ServerCommand::MobileExtra { extra });
+        let extra = MobileExtra::StatLocks { serial: viewer.serial, locks };
+        self.network.send(viewer.id, ServerCommand::MobileExtra { extra });
     }
 
-    pub(crate) fn send_skills(&mut self, eye: Eye) {
+    pub(crate) fn send_skills(&mut self, viewer: Viewer) {
         let skills: Vec<_> =
-            self.world.played(eye.serial).skills.table().map(skill_value).collect();
+            self.world.played(viewer.serial).skills.table().map(skill_value).collect();
         self.network
-            .send(eye.id, Skills { update: SkillUpdate::All { skills: skills[..].into() } });
+            .send(viewer.id, Skills { update: SkillUpdate::All { skills: skills[..].into() } });
     }
 
     /// Later, so that the weight and gold of a half-done split or merge are never shown.
@@ -91,7 +91,11 @@ impl Presenter<'_> {
         stale.sort_unstable();
         stale.dedup();
         for player in stale {
-            self.view.sight.eye(player).into_iter().for_each(|eye| self.send_own_status(eye));
+            self.view
+                .sight
+                .viewer(player)
+                .into_iter()
+                .for_each(|viewer| self.send_own_status(viewer));
         }
     }
 
@@ -103,19 +107,19 @@ impl Presenter<'_> {
         }
     }
 
-    pub(super) fn update_own_numbers(&mut self, eye: Eye, before: &Mobile, now: &Mobile) {
+    pub(super) fn update_own_numbers(&mut self, viewer: Viewer, before: &Mobile, now: &Mobile) {
         let serial = now.serial;
         let changed = |gauge: fn(&Mobile) -> Gauge| {
             (gauge(now) != gauge(before)).then(|| (gauge(now).current(), gauge(now).max()))
         };
         if let Some((current, max)) = changed(|mobile| mobile.hits) {
-            self.network.send(eye.id, Hits { serial, max, current });
+            self.network.send(viewer.id, Hits { serial, max, current });
         }
         if let Some((current, max)) = changed(|mobile| mobile.mana) {
-            self.network.send(eye.id, Mana { serial, max, current });
+            self.network.send(viewer.id, Mana { serial, max, current });
         }
         if let Some((current, max)) = changed(|mobile| mobile.stamina) {
-            self.network.send(eye.id, Stamina { serial, max, current });
+            self.network.send(viewer.id, Stamina { serial, max, current });
         }
         if (now.stats, now.body, &now.name) != (before.stats, before.body, &before.name) {
             self.refresh_status_later(serial);
@@ -124,7 +128,7 @@ impl Presenter<'_> {
             // A lock is the player's own doing, and is on its screen already.
             for row in now.skills.table().filter(|row| row.tenths != before.skills.get(row.skill)) {
                 let update = SkillUpdate::One { skill: skill_value(row) };
-                self.network.send(eye.id, Skills { update });
+                self.network.send(viewer.id, Skills { update });
             }
         }
     }

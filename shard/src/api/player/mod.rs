@@ -23,7 +23,7 @@ use super::calls::Call;
 use super::{Client, Outcome};
 use crate::event::{MobileUsed, RankChanged, Spoke};
 use crate::text::one_line;
-use crate::view::Eye;
+use crate::view::Viewer;
 use crate::world::{HealthBar, Misfit, Mobile, Owner, Position, Saved};
 
 /// A character in the world, with its connection. It is also a [`Client`] and a
@@ -141,21 +141,21 @@ impl<'a> Player<'a> {
 
     /// Acts on a promotion or a demotion of its account.
     pub(super) fn follow_rank(&mut self) {
-        let (eye, is_staff) = (self.eye(), self.is_staff());
-        if eye.is_staff == is_staff {
+        let (viewer, is_staff) = (self.viewer(), self.is_staff());
+        if viewer.is_staff == is_staff {
             return;
         }
         // A question that was put to staff must not be answered by someone who no longer is.
         if !is_staff {
             self.session().prompts.withdraw_all();
         }
-        self.presenter().change_eye(Eye { is_staff, ..eye });
-        self.emit(RankChanged { mobile: eye.serial });
+        self.presenter().change_viewer(Viewer { is_staff, ..viewer });
+        self.emit(RankChanged { mobile: viewer.serial });
     }
 
     #[inline]
-    fn eye(&self) -> Eye {
-        let eye = self.sight().eye(self.serial);
-        eye.unwrap_or_else(|| Eye::new(self.id(), self.serial, false))
+    fn viewer(&self) -> Viewer {
+        let viewer = self.sight().viewer(self.serial);
+        viewer.unwrap_or_else(|| Viewer::new(self.id(), self.serial, false))
     }
 }

@@ -93,7 +93,7 @@ impl Player<'_> {
     /// A creature or a player, if the player's client is being shown it.
     pub fn see_mobile(&self, serial: Serial) -> Option<&Mobile> {
         let world = self.world();
-        world.mobile(serial).filter(|mobile| self.sight().sees_mobile(world, self.eye(), mobile))
+        world.mobile(serial).filter(|mobile| self.sight().sees_mobile(world, self.viewer(), mobile))
     }
 
     /// The same, if it is within `range` tiles.
@@ -115,7 +115,7 @@ impl Player<'_> {
     /// An item, if the player's client is being shown it.
     pub fn see_item(&self, serial: Serial) -> Option<&Item> {
         let world = self.world();
-        world.item(serial).filter(|item| self.sight().sees_item(world, self.eye(), item))
+        world.item(serial).filter(|item| self.sight().sees_item(world, self.viewer(), item))
     }
 
     /// Whether it sees this mobile or item.
@@ -125,6 +125,6 @@ impl Player<'_> {
 
     /// Whether a spot on its facet is within its view range.
     pub fn sees_spot(&self, at: Point) -> bool {
-        self.sight().sees_spot(self.world(), self.eye(), self.position().facet, at)
+        self.sight().sees_spot(self.world(), self.viewer(), self.position().facet, at)
     }
 }

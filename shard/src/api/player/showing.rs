@@ -9,7 +9,7 @@ use runewire_core::wire::Serial;
 
 use super::Player;
 use crate::api::context::{fitted, system_message};
-use crate::view::{Eye, FURTHEST_VIEW, GREY, LocalSky, name_hue, short_name};
+use crate::view::{FURTHEST_VIEW, GREY, LocalSky, Viewer, name_hue, short_name};
 
 /// The least that a client can be set to.
 const SHORTEST_VIEW: u8 = 5;
@@ -17,9 +17,9 @@ const SHORTEST_VIEW: u8 = 5;
 impl Player<'_> {
     /// Sends it where it is and everything in view, for a client that has lost track.
     pub fn redraw(&mut self) {
-        let eye = self.eye();
-        self.presenter().send_position(eye);
-        self.presenter().show_surroundings(eye);
+        let viewer = self.viewer();
+        self.presenter().send_position(viewer);
+        self.presenter().show_surroundings(viewer);
     }
 
     /// Shows it where an item really is, or takes the item off its screen.
@@ -34,28 +34,28 @@ impl Player<'_> {
 
     /// Sets how far it sees, from 5 to 24 tiles.
     pub fn set_view_range(&mut self, tiles: u8) {
-        let eye = Eye { range: tiles.clamp(SHORTEST_VIEW, FURTHEST_VIEW), ..self.eye() };
-        self.send(ViewRange { range: eye.range });
-        self.presenter().change_eye(eye);
+        let viewer = Viewer { range: tiles.clamp(SHORTEST_VIEW, FURTHEST_VIEW), ..self.viewer() };
+        self.send(ViewRange { range: viewer.range });
+        self.presenter().change_viewer(viewer);
     }
 
     /// Gives it a light or a season of its own, until it leaves the world.
     pub fn change_local_sky(&mut self, edit: impl FnOnce(&mut LocalSky)) {
-        let eye = self.eye();
-        let mut sky = self.sight().local_sky(eye);
+        let viewer = self.viewer();
+        let mut sky = self.sight().local_sky(viewer);
         edit(&mut sky);
-        self.presenter().set_local_sky(eye, sky);
+        self.presenter().set_local_sky(viewer, sky);
     }
 
     /// Fills its own status window, or the health bar of another.
     pub fn show_status(&mut self, mobile: Serial) {
-        let (eye, is_seen) = (self.eye(), self.see_mobile(mobile).is_some());
+        let (viewer, is_seen) = (self.viewer(), self.see_mobile(mobile).is_some());
         let mut presenter = self.presenter();
-        if mobile == eye.serial {
-            presenter.send_own_status(eye);
-            presenter.send_stat_locks(eye);
+        if mobile == viewer.serial {
+            presenter.send_own_status(viewer);
+            presenter.send_stat_locks(viewer);
         } else if let Some(other) = presenter.world.mobile(mobile).filter(|_| is_seen) {
-            presenter.send_status_of(eye.id, other);
+            presenter.send_status_of(viewer.id, other);
         }
     }
 
@@ -66,8 +66,8 @@ impl Player<'_> {
 
     /// Fills its skill window.
     pub fn show_skills(&mut self) {
-        let eye = self.eye();
-        self.presenter().send_skills(eye);
+        let viewer = self.viewer();
+        self.presenter().send_skills(viewer);
     }
 
     /// Sends the tooltip of a mobile or an item.
@@ -118,8 +118,9 @@ impl Player<'_> {
 
     /// Sends a packet to the other players who see it.
     pub fn send_to_bystanders<'p>(&mut self, packet: impl Into<ServerPacket<'p>>) {
-        let others = self.sight().seeing(self.mobile()).filter(|eye| eye.serial != self.serial);
-        let others: Vec<_> = others.map(|eye| eye.id).collect();
+        let others =
+            self.sight().seeing(self.mobile()).filter(|viewer| viewer.serial != self.serial);
+        let others: Vec<_> = others.map(|viewer| viewer.id).collect();
         self.network.broadcast(others, packet);
     }
 }

@@ -12,7 +12,7 @@ use runewire_core::wire::Serial;
 use super::characters;
 use crate::api::NoSeat;
 use crate::event::Started;
-use crate::view::Eye;
+use crate::view::Viewer;
 use crate::{Client, Context, Mobile, Order::Normal, Position, Rules};
 
 const NO_SUCH_CHARACTER: (Popup, &str) = (Popup::NO_SUCH_CHARACTER, "no such character");
@@ -103,21 +103,21 @@ pub(super) fn choose(client: &mut Client<'_>, serial: Serial) {
     );
 }
 
-fn greet(client: &mut Client<'_>, eye: Eye) {
-    let Mobile { serial, body, is_at_war, position, .. } = *client.world().played(eye.serial);
+fn greet(client: &mut Client<'_>, viewer: Viewer) {
+    let Mobile { serial, body, is_at_war, position, .. } = *client.world().played(viewer.serial);
     let Position { facet, at, direction } = position;
     let (area, clock) =
         (client.presenter().map_area(facet), time::OffsetDateTime::from(client.date()));
 
     client.send(LoginConfirm { serial, body, at, direction, area, ..LoginConfirm::default() });
-    client.presenter().send_facet(eye);
+    client.presenter().send_facet(viewer);
     characters::send_features(client);
     let mut presenter = client.presenter();
-    presenter.send_position(eye);
-    presenter.send_light(eye);
-    presenter.show_surroundings(eye);
-    presenter.send_own_status(eye);
-    presenter.send_stat_locks(eye);
+    presenter.send_position(viewer);
+    presenter.send_light(viewer);
+    presenter.show_surroundings(viewer);
+    presenter.send_own_status(viewer);
+    presenter.send_stat_locks(viewer);
     client.send(WarMode { war_mode: is_at_war });
     client.send(LoginComplete {});
     client.send(SetTime { hour: clock.hour(), minute: clock.minute(), second: clock.second() });
