@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use runewire::testing::TestShard;
+use runewire::testing::{TestPlayer, TestShard};
 use runewire_core::packet::item::WorldItem;
 use runewire_core::packet::mobile::{MobileIncoming, MobileMoving, PlayerUpdate};
 use runewire_core::packet::movement::{MoveAck, MoveReject, MoveRequest, ResyncRequest};
@@ -39,6 +39,28 @@ fn what_others_do_arrives_unasked_within_25_ms() {
     assert_eq!(shard.elapsed(), before, "a player's own replies do not wait");
     bram.until::<MobileMoving>();
     assert!(shard.elapsed() - before <= Duration::from_millis(25));
+}
+
+#[test]
+fn a_far_step_waits_up_to_100_ms_unless_it_can_ride_along() {
+    let shard = TestShard::standard();
+    let (mut ada, mut bram) = (shard.join("Ada"), shard.join("Bram"));
+    ada.run(Direction::EAST, 12);
+    bram.sync();
+    let mut wait_for = |act: &dyn Fn(&mut TestPlayer)| {
+        shard.pass(Duration::from_secs(1));
+        let before = shard.elapsed();
+        act(&mut ada);
+        bram.until::<MobileMoving>();
+        (shard.elapsed() - before).as_millis()
+    };
+    let alone = wait_for(&|ada| _ = ada.step(Direction::EAST));
+    assert!((26..=100).contains(&alone), "{alone} ms");
+    let with_speech = wait_for(&|ada| {
+        ada.step(Direction::EAST);
+        ada.say("Over here!");
+    });
+    assert!(with_speech <= 25, "{with_speech} ms");
 }
 
 #[test]
