@@ -1,5 +1,6 @@
 use runewire::shard::fixtures::Destination;
 use runewire::testing::TestShard;
+use runewire_core::packet::extended::ClientCommand;
 use runewire_core::wire::{Direction, Facet, Point};
 
 use super::{FACET, lay, spot};
@@ -58,4 +59,15 @@ fn a_sign_is_read_by_either_click_and_stays_put() {
     assert_eq!(ada.double_click(sign).messages(), ["The Bank"]);
     ada.drag_onto(sign, ada.backpack());
     assert_eq!(ada.item(sign).position(), Some(spot(1, 0)));
+}
+
+#[test]
+fn a_sign_is_read_from_across_the_street_and_by_a_click_that_asks_for_a_menu() {
+    let shard = TestShard::standard();
+    let sign = lay(&shard, "sign", spot(6, 0));
+    shard.act(|cx| cx.change_item(sign, |sign| sign.set_name("The Bank")).map(drop)).unwrap();
+    let mut ada = shard.join("Ada");
+    assert_eq!(ada.double_click(sign).messages(), ["The Bank"]);
+    let menu_request = ClientCommand::ContextMenuRequest { serial: sign };
+    assert_eq!(ada.ask(menu_request).messages(), ["The Bank"]);
 }
