@@ -1,14 +1,13 @@
-//! The welcome, day and night, the weather, and each area's music, season and light.
+//! The welcome, day and night, and each area's music, season and light.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
-use runewire_core::packet::world::{Music, PlayMusic, Weather};
+use runewire_core::packet::world::{Music, PlayMusic};
 use runewire_core::wire::Serial;
-use serde::{Deserialize, Serialize};
 
-use crate::event::{AreaEntered, AreaLeft, Entered, Left, SkyChanged, Started};
-use crate::{Context, Order, Owner, Position, Rules, Saved};
+use crate::event::{AreaEntered, AreaLeft, Entered, Left, Started};
+use crate::{Context, Order, Position, Rules};
 
 /// The darkness of night. Dusk and dawn each take as many periods, of the 144 in a day.
 const NIGHT: u32 = 12;
@@ -16,23 +15,12 @@ const PERIODS: u32 = 144;
 /// Counted from the end of dawn. The day has two thirds, and dusk, night and dawn the rest.
 const DUSK: u32 = 96;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Falling {
-    weather: u8,
-    density: u8,
-}
-
-impl Saved for Falling {
-    const KEY: &str = "runewire.weather";
-}
-
 /// What each player was last told to play, since telling it again would restart the tune.
 #[derive(Default)]
 struct Playing(BTreeMap<Serial, Music>);
 
 pub(super) fn register(rules: &mut Rules) {
     rules.on_event::<Started>(Order::Normal, |cx, _| start(cx));
-    rules.on_event::<SkyChanged>(Order::Normal, |cx, _| save_weather(cx));
     rules.on_event::<Entered>(Order::Normal, |cx, entered| {
         let welcome = cx.config().shard.welcome.clone();
         if let Some(mut player) = cx.player(entered.mobile) {
@@ -49,25 +37,9 @@ pub(super) fn register(rules: &mut Rules) {
 fn start(cx: &mut Context<'_>) {
     let config = cx.config().shard.clone();
     config.areas.iter().for_each(|named| cx.name_area(&named.name, named.area));
-    let falling = cx.saved::<Falling>(Owner::World).copied();
-    cx.change_sky(|sky| {
-        sky.season = config.season;
-        if let Some(Falling { weather, density }) = falling {
-            (sky.weather, sky.density) = (Weather(weather), density);
-        }
-    });
+    cx.change_sky(|sky| sky.season = config.season);
     if config.day_minutes > 0 {
         keep_time(cx, Duration::from_mins(config.day_minutes.into()) / PERIODS);
-    }
-}
-
-fn save_weather(cx: &mut Context<'_>) {
-    let sky = cx.sky();
-    let now = Falling { weather: sky.weather.0, density: sky.density };
-    if sky.weather == Weather::CLEAR {
-        cx.remove_saved::<Falling>(Owner::World);
-    } else if cx.saved(Owner::World) != Some(&now) {
-        cx.set_saved(Owner::World, now);
     }
 }
 

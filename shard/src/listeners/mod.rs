@@ -27,6 +27,7 @@ mod teleporters;
 mod tooltips;
 mod trade;
 mod vendors;
+mod weather;
 mod windows;
 
 use crate::api::Rules;
@@ -35,7 +36,7 @@ use crate::api::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
-    /// The welcome, day and night, seasons, music, and keeping the weather over a restart.
+    /// The welcome, day and night, seasons, music, and keeping the weather going.
     Ambience,
     /// Bankers and bank boxes.
     Bank,
@@ -86,6 +87,7 @@ const FLOWS: &[(Option<Flow>, Register)] = &[
     (None, tooltips::register),
     (None, actions::register),
     (Some(Flow::Ambience), ambience::register),
+    (Some(Flow::Ambience), weather::register),
     (Some(Flow::Bank), bank::register),
     (Some(Flow::Boards), boards::register),
     (Some(Flow::Books), books::register),

@@ -13,6 +13,10 @@ fn light(heard: &Heard) -> Vec<u8> {
     heard.all::<GlobalLight>().iter().map(|light| light.level).collect()
 }
 
+fn weather(heard: &Heard) -> Vec<(Weather, u8)> {
+    heard.all::<SetWeather>().iter().map(|weather| (weather.kind, weather.density)).collect()
+}
+
 fn music(heard: &Heard) -> Vec<Music> {
     heard.all::<PlayMusic>().iter().map(|play| play.music).collect()
 }
@@ -50,8 +54,28 @@ fn weather_is_there_at_login_even_after_a_crash() {
     shard.act(|cx| cx.change_sky(|sky| (sky.weather, sky.density) = (Weather::SNOW, 40)));
     shard.pass(SAVED);
     shard.crash();
-    let SetWeather { kind, density, .. } = shard.join("Ada").arrival().one::<SetWeather>();
-    assert_eq!((kind, density), (Weather::SNOW, 40));
+    let ada = shard.join("Ada");
+    let arrival = ada.arrival();
+    assert_eq!(weather(arrival).last(), Some(&(Weather::SNOW, 40)));
+    let last = |opcode| arrival.opcodes().iter().rposition(|&heard| heard == opcode);
+    assert!(last(0x65) > last(0x55), "ClassicUO ignores weather until the login is complete");
+}
+
+#[test]
+fn weather_is_repeated_for_clients_that_forget_it_until_the_sky_clears() {
+    let shard = TestShard::standard();
+    let mut ada = shard.join("Ada");
+    let set = |kind, density| {
+        shard.act(|cx| cx.change_sky(|sky| (sky.weather, sky.density) = (kind, density)))
+    };
+    set(Weather::RAIN, 40);
+    shard.pass(Duration::from_secs(25));
+    assert_eq!(weather(&ada.sync()), [(Weather::RAIN, 40); 3]);
+    set(Weather::RAIN, 5);
+    assert!(weather(&ada.sync()).ends_with(&[(Weather::CLEAR, 0), (Weather::RAIN, 5)]));
+    set(Weather::CLEAR, 0);
+    shard.pass(Duration::from_secs(25));
+    assert_eq!(weather(&ada.sync()), [(Weather::CLEAR, 0)]);
 }
 
 #[test]
