@@ -4,27 +4,18 @@ use std::hash::{Hash, Hasher};
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use runewire_core::connection::ClientConnection;
-use runewire_core::packet::ServerPacket;
-use runewire_core::packet::character::{DeleteCharacter, PlayCharacter};
-use runewire_core::packet::creation::{
-    CreateCharacter, CreateCharacterOld, NewCharacter, Race, SexAndRace,
-};
-use runewire_core::packet::login::{
-    AccountLogin, Disconnect, GameLogin, ServerSelect, VersionReply,
-};
+use runewire_client::{FaultKind, Lobby, Login, Progress, Stage};
+use runewire_core::packet::creation::{NewCharacter, Race, SexAndRace};
+use runewire_core::packet::login::Disconnect;
 use runewire_core::service::Closed;
-use runewire_core::stream::MAX_FRAME;
-use runewire_core::wire::{Secret, Text};
-use runewire_core::{Capability, ClientVersion, Instant};
+use runewire_core::{ClientVersion, Instant};
 
 use super::fault::{Checked, ensure};
 use super::link::{Flow, Link};
-use super::machine::PASSWORD;
+use super::machine::{PASSWORD, STAFF};
 use super::play::{NAMES, Play};
-use super::run::{Tally, is_tracing};
 use super::server::Server;
-use super::{Dice, mischief, view};
+use super::{Random, Tally, is_tracing, mischief};
 
 const VERSIONS: [ClientVersion; 9] = [
     ClientVersion::new(5, 0, 0, 1),
@@ -46,227 +37,192 @@ pub(super) struct Actor {
     pub(super) visit: Option<Visit>,
     /// It does nothing until then, whether it is away or its network has stalled.
     pub(super) asleep_until: Instant,
-    frames: Vec<u8>,
 }
 
 /// One login, over both its connections.
 pub(super) struct Visit {
     link: Link,
     play: Play,
-    is_encrypted: bool,
-    pub(super) is_in_world: bool,
+    /// What it may call a new character.
+    names: &'static [&'static str],
     /// Something has happened for which the server may rightly end it.
     pub(super) has_cause: bool,
     is_deaf: bool,
-    key: Option<Secret<u32>>,
     heard_at: Instant,
     stalled_at: Instant,
 }
 
 impl Actor {
     pub(super) fn new(account: &'static str, is_hostile: bool) -> Self {
-        Self {
-            account,
-            is_hostile,
-            visit: None,
-            asleep_until: Instant::START,
-            frames: vec![0; MAX_FRAME],
-        }
+        Self { account, is_hostile, visit: None, asleep_until: Instant::START }
     }
 
     pub(super) fn take_turn(
         &mut self,
         server: &mut Server,
-        dice: &mut Dice,
+        random: &mut Random,
         tally: &mut Tally,
     ) -> Checked {
         let now = server.now;
-        let Some(visit) = &mut self.visit else {
-            let login = ClientConnection::login(dice.among(&VERSIONS), 0x7F00_0001);
-            return self.dial(server, login, dice.one_in(3), None);
-        };
-        if dice.one_in(if visit.is_in_world { 250 } else { 40 }) {
-            return self.leave(server, dice, Closed::Broken);
+        let Some(visit) = &mut self.visit else { return self.dial(server, random) };
+        let is_in_world = visit.is_in_world();
+        if random.one_in(if is_in_world { 250 } else { 40 }) {
+            return self.leave(server, random, Closed::Broken);
         }
-        if now - visit.stalled_at > PATIENCE && dice.one_in(100) {
-            (visit.stalled_at, self.asleep_until) = (now, now + dice.millis(2000));
+        if now - visit.stalled_at > PATIENCE && random.one_in(100) {
+            (visit.stalled_at, self.asleep_until) = (now, now + random.millis(2000));
             // Now and then long enough to be taken for dead.
-            if dice.one_in(12) {
-                (visit.has_cause, self.asleep_until) = (true, now + dice.millis(20_000));
+            if random.one_in(12) {
+                (visit.has_cause, self.asleep_until) = (true, now + random.millis(20_000));
             }
             return Ok(());
         }
-        if dice.one_in(if self.is_hostile { 300 } else { 3000 }) {
+        if random.one_in(if self.is_hostile { 300 } else { 3000 }) {
             (visit.is_deaf, visit.has_cause) = (true, true);
         }
-        if self.is_hostile && dice.one_in(if visit.is_in_world { 3 } else { 12 }) {
+        if self.is_hostile && random.one_in(if is_in_world { 3 } else { 12 }) {
             (visit.has_cause, visit.play.awaited) = (true, None);
-            mischief::make(&mut visit.link, server.world(), dice);
-        } else if visit.is_in_world && dice.one_in(1000) {
+            mischief::make(&mut visit.link, server.world(), random);
+        } else if is_in_world && random.one_in(1000) {
             visit.has_cause = true;
             visit.link.send(Disconnect {});
-        } else if visit.is_in_world && now - visit.heard_at > Duration::from_secs(2) {
+        } else if is_in_world && now - visit.heard_at > Duration::from_secs(2) {
             visit.play.catch_up(&mut visit.link);
-        } else if visit.is_in_world {
-            visit.play.act(&mut visit.link, dice);
+        } else if is_in_world {
+            visit.play.act(&mut visit.link, random);
         }
-        visit.link.upload(server, dice)?;
+        visit.link.upload(server, random)?;
         if visit.is_deaf && server.sockets.contains_key(&visit.link.id) {
             return Ok(());
         }
-        self.read(server, dice, tally)
+        self.read(server, random, tally)
     }
 
-    fn dial(
-        &mut self,
-        server: &mut Server,
-        connection: ClientConnection,
-        is_encrypted: bool,
-        key: Option<Secret<u32>>,
-    ) -> Checked {
+    fn dial(&mut self, server: &mut Server, random: &mut Random) -> Checked {
         // Only the hostile are subject to the limits that go by address.
         let from = if self.is_hostile { Ipv4Addr::new(10, 0, 0, 66) } else { Ipv4Addr::LOCALHOST };
-        let connection = if is_encrypted { connection.encrypted() } else { connection };
-        let has_cause = self.visit.take().is_some_and(|visit| visit.has_cause) || self.is_hostile;
-        let Some(mut link) = Link::dial(server, from, connection) else {
-            ensure!(Service, has_cause, "{} was not let in", self.account);
+        let login = Login::new(self.account, PASSWORD).version(random.among(&VERSIONS));
+        let Some(link) = Link::dial(server, from, login.encrypted(random.one_in(3))) else {
+            ensure!(Service, self.is_hostile, "{} was not let in", self.account);
             return Ok(());
         };
-        let (account, password) = (self.account.into(), Secret::new(PASSWORD.into()));
-        match key {
-            Some(key) => link.send(GameLogin { key, account, password }),
-            None => link.send(AccountLogin { account, password, ..Default::default() }),
-        }
         self.visit = Some(Visit {
             link,
             play: Play::default(),
-            is_encrypted,
-            is_in_world: false,
-            has_cause,
+            // Nobody else may have a name like a staff member's.
+            names: if self.account == STAFF { &NAMES[..1] } else { &NAMES[1..] },
+            has_cause: self.is_hostile,
             is_deaf: false,
-            key: None,
             heard_at: server.now,
             stalled_at: server.now - PATIENCE,
         });
         server.poll()
     }
 
-    fn leave(&mut self, server: &mut Server, dice: &mut Dice, why: Closed) -> Checked {
-        self.asleep_until = server.now + dice.millis(1500);
+    fn leave(&mut self, server: &mut Server, random: &mut Random, why: Closed) -> Checked {
+        self.asleep_until = server.now + random.millis(1500);
         self.visit.take().map_or(Ok(()), |visit| server.close(visit.link.id, why))
     }
 
-    fn read(&mut self, server: &mut Server, dice: &mut Dice, tally: &mut Tally) -> Checked {
+    fn read(&mut self, server: &mut Server, random: &mut Random, tally: &mut Tally) -> Checked {
         let (Some(visit), who, mut bytes) = (&mut self.visit, self.account, Vec::new()) else {
             return Ok(());
         };
-        let flow = visit.link.download(server, dice, &mut bytes);
+        let (id, flow) = (visit.link.id, visit.link.download(server, random, &mut bytes));
         tally.bytes.write(&bytes);
         server.now.hash(&mut tally.bytes);
-        for mut piece in bytes.chunks(1 + dice.below(bytes.len() + 1)) {
-            while let Some(frame) =
-                visit.link.connection.receive(&mut piece, &mut self.frames).transpose()
-            {
-                let packet = frame.map(|frame| frame.packet);
-                let Ok(Ok(packet)) = packet else {
-                    // Its own mischief may have changed the version that it is written for.
-                    ensure!(Service, self.is_hostile, "{who} cannot read {packet:?}");
-                    return self.leave(server, dice, Closed::ByPeer);
-                };
-                visit.heard_at = server.now;
-                visit.hear(&packet, dice);
-            }
+        let mut pieces = bytes.chunks(1 + random.below(bytes.len() + 1));
+        if let Err(fault) = pieces.try_for_each(|piece| visit.take_in(server.now, piece, random)) {
+            let is_refusal = matches!(fault, FaultKind::Refused(_) | FaultKind::Popup(_));
+            // Its own mischief may have changed the version that it is written for.
+            let is_fair = self.is_hostile || (is_refusal && visit.has_cause);
+            ensure!(Service, is_fair, "{who} ({id}) met {fault:?}");
+            return self.leave(server, random, Closed::ByPeer);
         }
         if !self.is_hostile {
-            let seen = visit.play.screen.highest;
-            server.highest_seen = [0, 1].map(|kind| server.highest_seen[kind].max(seen[kind]));
+            server.note_seen(visit.link.session.world());
         }
-        let id = visit.link.id;
-        match (flow, visit.key) {
-            (Flow::Ended, Some(key)) => {
-                server.close(id, Closed::ByService)?;
-                let game = ClientConnection::game(visit.link.connection.version(), key);
-                let is_encrypted = visit.is_encrypted;
-                self.dial(server, game, is_encrypted, Some(key))
-            }
-            (Flow::Ended, None) => {
-                let refusals = server.hub.metrics().refusals();
-                ensure!(Service, visit.has_cause, "{who} ({id}) was dropped; {refusals:?}");
-                self.leave(server, dice, Closed::ByService)
-            }
-            (Flow::Drained, _)
-                if visit.is_in_world && !self.is_hostile && visit.play.awaited.is_none() =>
-            {
-                tally.views += 1;
-                view::check(&visit.play.screen, server.hub.game())
-            }
-            _ => {
-                let is_served = visit.has_cause || server.now - visit.heard_at < PATIENCE;
-                ensure!(Service, is_served, "{who} ({id}) is left waiting");
-                Ok(())
-            }
+        if !visit.follow_login(server, random)? || (flow == Flow::Ended && visit.link.id == id) {
+            let refusals = server.hub.metrics().refusals();
+            ensure!(Service, visit.has_cause, "{who} ({id}) was dropped; {refusals:?}");
+            return self.leave(server, random, Closed::ByService);
         }
+        let is_current = flow == Flow::Drained && visit.play.awaited.is_none();
+        if is_current && visit.is_in_world() && !self.is_hostile {
+            tally.views += 1;
+            return visit.play.viewer(&visit.link, who == STAFF).check(server.world());
+        }
+        let is_served = visit.has_cause || server.now - visit.heard_at < PATIENCE;
+        ensure!(Service, is_served, "{who} ({id}) is left waiting");
+        Ok(())
     }
 }
 
 impl Visit {
-    fn hear(&mut self, packet: &ServerPacket<'_>, dice: &mut Dice) {
-        if is_tracing() {
-            println!("  {} hears {packet:?}", self.link.id);
-        }
-        match *packet {
-            ServerPacket::ServerList(_) => self.link.send(ServerSelect { index: 0 }),
-            ServerPacket::ServerRedirect(redirect) => self.key = Some(redirect.key),
-            ServerPacket::CharacterList(list) => {
-                self.choose(list.characters.iter().map(|slot| slot.name), dice)
-            }
-            ServerPacket::CharacterListUpdate(list) => self.choose(list.characters.iter(), dice),
-            ServerPacket::VersionRequest(_) => {
-                let version = self.link.connection.version().to_string();
-                self.link.send(VersionReply { version: version.as_str().into() });
-            }
-            ServerPacket::LoginComplete(_) => {
-                self.is_in_world = true;
-                // Repeating the login's packets would end most hostile visits at once.
-                self.link.recent.clear();
-            }
-            _ => self.play.hear(packet, &mut self.link, dice),
-        }
+    pub(super) fn is_in_world(&self) -> bool {
+        self.link.session.stage() == Stage::Playing
     }
 
-    fn choose<'a>(&mut self, names: impl Iterator<Item = Text<'a>>, dice: &mut Dice) {
-        let taken = (0..).zip(names).filter(|(_, name)| !name.is_empty());
-        let slots = Vec::from_iter(taken.map(|(slot, _)| slot));
+    fn take_in(
+        &mut self,
+        now: Instant,
+        bytes: &[u8],
+        random: &mut Random,
+    ) -> Result<(), FaultKind> {
+        let (Self { link, play, heard_at, .. }, mut unreadable) = (self, None);
+        let outcome = link.session.handle_input_with(now, bytes, |incoming| {
+            if is_tracing() {
+                println!("  {} hears {:?}", link.id, incoming.packet);
+            }
+            *heard_at = now;
+            match &incoming.packet {
+                Ok(packet) => play.hear(packet, random),
+                Err(error) => unreadable = Some(FaultKind::Garbled(error.to_string())),
+            }
+        });
+        play.react(link);
+        unreadable.map_or(outcome.map_err(|fault| fault.kind), Err)
+    }
+
+    /// It is false if the server would not take the second connection.
+    fn follow_login(&mut self, server: &mut Server, random: &mut Random) -> Checked<bool> {
+        while let Some(progress) = self.link.session.poll_progress() {
+            match progress {
+                Progress::Dial(_) => {
+                    server.close(self.link.id, Closed::ByPeer)?;
+                    if !self.link.redial(server) {
+                        return Ok(false);
+                    }
+                    server.poll()?;
+                }
+                Progress::Characters(lobby) => self.choose(server.now, &lobby, random),
+                _ => {}
+            }
+        }
+        Ok(true)
+    }
+
+    fn choose(&mut self, now: Instant, lobby: &Lobby, random: &mut Random) {
+        let (session, count) = (&mut self.link.session, lobby.characters().count());
         // Few characters keep the world small, and so the checks quick.
-        match dice.pick(slots.iter().copied()) {
-            Some(slot) if dice.one_in(if slots.len() > 1 { 2 } else { 12 }) => {
-                self.link.send(DeleteCharacter { slot, ..Default::default() });
+        match random.pick(lobby.characters()) {
+            Some(name) if random.one_in(if count > 1 { 2 } else { 12 }) => _ = session.delete(name),
+            // A fault, for a name that mischief made, comes again at the next input.
+            Some(name) if !random.one_in(8) => _ = session.play(now, name),
+            _ => {
+                let caps = session.connection().version().capabilities();
+                let race = random.among(&[Race::HUMAN, Race::ELF]);
+                let character = NewCharacter {
+                    name: random.among(self.names).into(),
+                    sex_and_race: SexAndRace::new(random.one_in(2), race, caps),
+                    strength: 60,
+                    dexterity: 10,
+                    intelligence: 10,
+                    city: random.among(&[0, 0, 0, 0, 0, 1, 1, 2]),
+                    ..Default::default()
+                };
+                session.create(now, character).unwrap();
             }
-            Some(slot) if !dice.one_in(8) => {
-                self.link.send(PlayCharacter { slot, ..Default::default() })
-            }
-            _ => self.create(dice),
-        }
-    }
-
-    fn create(&mut self, dice: &mut Dice) {
-        let caps = self.link.connection.version().capabilities();
-        let character = NewCharacter {
-            name: dice.among(&NAMES).into(),
-            sex_and_race: SexAndRace::new(
-                dice.one_in(2),
-                dice.among(&[Race::HUMAN, Race::ELF]),
-                caps,
-            ),
-            strength: 60,
-            dexterity: 10,
-            intelligence: 10,
-            city: dice.among(&[0, 0, 0, 0, 0, 1, 1, 2]),
-            ..Default::default()
-        };
-        match caps.has(Capability::FOUR_STARTING_SKILLS) {
-            true => self.link.send(CreateCharacter { character }),
-            false => self.link.send(CreateCharacterOld { character }),
         }
     }
 }

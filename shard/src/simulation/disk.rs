@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::fault::{Checked, ensure};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, SharedLedger};
 use crate::database::Database;
 use crate::kinds::Kinds;
 use crate::store::{Batch, Table, TakeRow, WorldStore, load, schema};
@@ -22,21 +22,21 @@ pub(super) enum Health {
 }
 
 #[derive(Clone)]
-pub(super) struct Disk(Arc<Mutex<Platter>>);
+pub(super) struct Disk(Arc<Mutex<DiskContents>>);
 
-pub(super) struct Platter {
+pub(super) struct DiskContents {
     database: Database,
     pub(super) health: Health,
     pub(super) failures: u64,
-    ledger: Arc<Mutex<Ledger>>,
+    ledger: SharedLedger,
     saved_ledger: Ledger,
     /// What the last start found, before any listener ran.
     pub(super) loaded: Rows,
 }
 
 impl Disk {
-    pub(super) fn new(ledger: Arc<Mutex<Ledger>>) -> Self {
-        Self(Arc::new(Mutex::new(Platter {
+    pub(super) fn new(ledger: SharedLedger) -> Self {
+        Self(Arc::new(Mutex::new(DiskContents {
             database: Database::in_memory(&schema::FORMAT).unwrap(),
             health: Health::Sound,
             failures: 0,
@@ -46,18 +46,18 @@ impl Disk {
         })))
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, Platter> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, DiskContents> {
         self.0.lock().unwrap()
     }
 }
 
-impl Platter {
+impl DiskContents {
     /// Notes what a start will find, and takes the ledger back to that.
     pub(super) fn prepare_start(&mut self, config: &Config, rules: &Rules) -> Result<(), Error> {
         let mut kinds = Kinds::load(&rules.kinds, &config.shard, &rules.behaviours(), &OpenGround)?;
         self.loaded =
             load(&mut self.database, config.world.clone(), &mut kinds, &OpenGround)?.rows();
-        self.ledger.lock().unwrap().clone_from(&self.saved_ledger);
+        self.ledger.lock().clone_from(&self.saved_ledger);
         Ok(())
     }
 }
@@ -71,7 +71,7 @@ impl WorldStore for Disk {
         let disk = &mut *self.lock();
         if matches!(disk.health, Health::Sound | Health::FailsAfterCommit) {
             disk.database.write(batch)?;
-            disk.saved_ledger.clone_from(&disk.ledger.lock().unwrap());
+            disk.saved_ledger.clone_from(&disk.ledger.lock());
         }
         if matches!(disk.health, Health::Sound | Health::Lies) {
             return Ok(());

@@ -8,6 +8,8 @@ use std::sync::Once;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Check {
     Conservation,
+    Ownership,
+    Deals,
     Placement,
     Serials,
     Sessions,

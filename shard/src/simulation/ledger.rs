@@ -1,75 +1,55 @@
-//! What the world should be worth, kept by watching the few things that may change it.
+//! What the world should hold, kept by watching the few things that may change it.
 
 use std::collections::BTreeMap;
-use std::ops::{AddAssign, SubAssign};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use runewire_core::intent::{Delete, Picked, Target};
 use runewire_core::wire::Serial;
 
 use super::fault::{Checked, ensure};
-use crate::event::{Created, Entered};
-use crate::{Item, Order, Rules, World};
+use super::game::MOST_CREATURES;
+use super::holdings::Holdings;
+use crate::event::{Created, CreatureMade, Entered};
+use crate::{Order, Rules, World};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Wealth {
-    pub(super) gold: i64,
-    other_items: i64,
-}
+#[derive(Clone, Default)]
+pub(super) struct SharedLedger(Arc<Mutex<Ledger>>);
 
-impl Wealth {
-    pub(super) fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Self {
-        let mut wealth = Self::default();
-        // Boards are put up again at each start.
-        for item in items.filter(|item| item.kind.is_movable) {
-            match item.kind.stacks {
-                true => wealth.gold += i64::from(item.amount),
-                false => wealth.other_items += 1,
-            }
-        }
-        wealth
-    }
-
-    pub(super) fn at(world: &World, serial: Serial) -> Self {
-        Self::of(world.all_within(serial).chain(world.item(serial)))
+impl SharedLedger {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Ledger> {
+        self.0.lock().unwrap()
     }
 }
 
-impl AddAssign for Wealth {
-    fn add_assign(&mut self, other: Self) {
-        self.gold += other.gold;
-        self.other_items += other.other_items;
-    }
-}
-
-impl SubAssign for Wealth {
-    fn sub_assign(&mut self, other: Self) {
-        self.gold -= other.gold;
-        self.other_items -= other.other_items;
-    }
-}
-
+/// The disk keeps a copy with each save, and a restart goes back to that.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ledger {
-    pub(super) wealth: Wealth,
+    pub(super) total: Holdings,
     /// Characters that nobody has played yet, which a failed save may take back.
-    newborn: BTreeMap<Serial, Wealth>,
+    newborn: BTreeMap<Serial, Holdings>,
     /// What the packet being handled has the right to destroy.
-    at_risk: Vec<(Serial, Wealth)>,
+    at_risk: Vec<(Serial, Holdings)>,
+    /// What each character that is offline had when it left.
+    offline: BTreeMap<Serial, Holdings>,
 }
 
 impl Ledger {
-    pub(super) fn listen(shared: &Arc<Mutex<Self>>, rules: &mut Rules) {
+    pub(super) fn listen(rules: &mut Rules, shared: &SharedLedger) {
         let ledger = shared.clone();
         rules.on_event::<Created>(Order::Last, move |cx, created| {
-            let (mut ledger, gift) =
-                (ledger.lock().unwrap(), Wealth::at(cx.world(), created.mobile));
-            ledger.wealth += gift;
+            let (mut ledger, gift) = (ledger.lock(), Holdings::at(cx.world(), created.mobile));
+            ledger.total += gift;
             ledger.newborn.insert(created.mobile, gift);
         });
         let ledger = shared.clone();
+        rules.on_event::<CreatureMade>(Order::First, move |cx, made| {
+            ledger.lock().total += Holdings::at(cx.world(), made.mobile);
+        });
+        let ledger = shared.clone();
         rules.on_event::<Entered>(Order::First, move |_, entered| {
-            ledger.lock().unwrap().newborn.remove(&entered.mobile);
+            let mut ledger = ledger.lock();
+            ledger.newborn.remove(&entered.mobile);
+            ledger.offline.remove(&entered.mobile);
         });
         let ledger = shared.clone();
         rules.on_login_intent::<Delete>(Order::First, move |client, delete| {
@@ -78,44 +58,53 @@ impl Ledger {
             if let Some(mobile) = own
                 .find(|mobile| mobile.seat().is_some_and(|seat| u32::from(seat.1) == delete.slot))
             {
-                ledger.lock().unwrap().risk(world, mobile.serial);
+                ledger.lock().risk(world, mobile.serial);
             }
         });
         let ledger = shared.clone();
         rules.on_intent::<Target>(Order::First, move |player, target| {
             if let (Picked::Object(serial), true) = (target.picked, player.is_staff()) {
-                ledger.lock().unwrap().risk(player.world(), serial);
+                ledger.lock().risk(player.world(), serial);
             }
         });
         let ledger = shared.clone();
         rules.on_login_intent::<Delete>(Order::Last, move |client, _| {
-            ledger.lock().unwrap().write_off(client.world());
+            ledger.lock().write_off(client.world());
         });
         let ledger = shared.clone();
         rules.on_intent::<Target>(Order::Last, move |player, _| {
-            ledger.lock().unwrap().write_off(player.world());
+            ledger.lock().write_off(player.world());
         });
     }
 
     fn risk(&mut self, world: &World, serial: Serial) {
-        self.at_risk.push((serial, Wealth::at(world, serial)));
+        self.at_risk.push((serial, Holdings::at(world, serial)));
     }
 
     fn write_off(&mut self, world: &World) {
         for (serial, worth) in self.at_risk.drain(..) {
             if world.mobile(serial).is_none() && world.item(serial).is_none() {
-                self.wealth -= worth;
+                self.total -= worth;
                 self.newborn.remove(&serial);
+                // Staff may have pointed at something just as its owner left.
+                self.offline.clear();
             }
         }
     }
 
     pub(super) fn check(&mut self, world: &World) -> Checked {
         for (_, gift) in self.newborn.extract_if(.., |serial, _| world.mobile(*serial).is_none()) {
-            self.wealth -= gift;
+            self.total -= gift;
         }
-        let (found, owed) = (Wealth::of(world.items()), self.wealth);
+        let (found, owed) = (Holdings::of_world(world), self.total);
         ensure!(Conservation, found == owed, "the world has {found:?} and not {owed:?}");
+        let creatures = world.creatures().count();
+        ensure!(Conservation, creatures <= MOST_CREATURES, "{creatures} creatures have spawned");
+        for serial in world.mobiles().filter(|it| !it.is_present()).map(|it| it.serial) {
+            let found = Holdings::at(world, serial);
+            let owed = *self.offline.entry(serial).or_insert(found);
+            ensure!(Ownership, found == owed, "{serial} left with {owed:?}, and has {found:?}");
+        }
         Ok(())
     }
 }

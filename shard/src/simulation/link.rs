@@ -1,25 +1,26 @@
-//! A client's socket, which delivers in pieces.
+//! A client's session, and its socket, which delivers in pieces.
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use runewire_core::connection::ClientConnection;
+use runewire_client::{Login, Model, Redirects, Session};
 use runewire_core::packet::{ClientPacket, Packet};
 use runewire_core::service::{ConnectionId, MAX_READ, MIN_WRITE, Peer, Service, Transmit};
 
-use super::Dice;
 use super::fault::Checked;
 use super::server::Server;
+use super::{Random, is_tracing};
 
+const ADDRESS: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 2593);
 /// More than any packet that a simulated client sends.
 const SEND_ROOM: usize = 4096;
 
 pub(super) struct Link {
     pub(super) id: ConnectionId,
-    pub(super) connection: ClientConnection,
+    pub(super) session: Session,
     /// The last few packets, before encryption.
     pub(super) recent: VecDeque<Vec<u8>>,
-    pub(super) unsent: Vec<u8>,
+    from: Ipv4Addr,
 }
 
 /// Where a download stopped.
@@ -33,44 +34,49 @@ pub(super) enum Flow {
 }
 
 impl Link {
-    pub(super) fn dial(
-        server: &mut Server,
-        from: Ipv4Addr,
-        connection: ClientConnection,
-    ) -> Option<Self> {
-        let peer = Peer::new((from, 50_000).into(), SocketAddr::from((Ipv4Addr::LOCALHOST, 2593)));
-        let id = server.hub.handle_open(server.now, peer)?;
-        server.sockets.insert(id, false);
-        Some(Self { id, connection, recent: VecDeque::new(), unsent: Vec::new() })
+    /// Opens the first connection of a login that stops at the list of characters.
+    pub(super) fn dial(server: &mut Server, from: Ipv4Addr, login: Login) -> Option<Self> {
+        let login = login.model(Model::Passive).redirects(Redirects::Ignore).stop_at_characters();
+        let mut session = Session::new(server.now, ADDRESS.into(), login).unwrap();
+        session.poll_progress();
+        let id = connect(server, from, &mut session)?;
+        Some(Self { id, session, recent: VecDeque::new(), from })
+    }
+
+    /// Opens the second, and says whether the server took it.
+    pub(super) fn redial(&mut self, server: &mut Server) -> bool {
+        connect(server, self.from, &mut self.session).map(|id| self.id = id).is_some()
     }
 
     pub(super) fn send<'a>(&mut self, packet: impl Into<ClientPacket<'a>>) {
         let (packet, mut room) = (packet.into(), [0; SEND_ROOM]);
-        if super::run::is_tracing() {
+        if is_tracing() {
             println!("  {} sends {packet:?}", self.id);
         }
-        let length = packet.write(self.connection.version().capabilities(), &mut room).unwrap();
+        let caps = self.session.connection().version().capabilities();
+        let length = packet.write(caps, &mut room).unwrap();
         self.recent.truncate(15);
         self.recent.push_front(room[..length].into());
-        self.unsent.extend(self.connection.send(packet, &mut room).unwrap());
+        self.session.send(packet).unwrap();
     }
 
     pub(super) fn send_frame(&mut self, frame: &[u8]) {
-        if super::run::is_tracing() {
+        if is_tracing() {
             println!("  {} sends {frame:02X?}", self.id);
         }
-        let mut room = vec![0; frame.len() + 32];
-        self.unsent.extend(self.connection.send_frame(frame, &mut room).unwrap());
+        // A session refuses a step that it could not keep count of.
+        let _ = self.session.send_bytes(frame);
     }
 
-    pub(super) fn upload(&mut self, server: &mut Server, dice: &mut Dice) -> Checked {
-        if self.unsent.is_empty() || !server.hub.wants_input(self.id) {
+    pub(super) fn upload(&mut self, server: &mut Server, random: &mut Random) -> Checked {
+        let unsent = self.session.output();
+        if unsent.is_empty() || !server.hub.wants_input(self.id) {
             return Ok(());
         }
-        let most = self.unsent.len().min(MAX_READ);
-        let count = if dice.one_in(5) { 1 + dice.below(most) } else { most };
-        server.hub.handle_input(server.now, self.id, &self.unsent[..count]);
-        self.unsent.drain(..count);
+        let most = unsent.len().min(MAX_READ);
+        let count = if random.one_in(5) { 1 + random.below(most) } else { most };
+        server.hub.handle_input(server.now, self.id, &unsent[..count]);
+        self.session.consume_output(count);
         server.poll()
     }
 
@@ -78,12 +84,12 @@ impl Link {
     pub(super) fn download(
         &self,
         server: &mut Server,
-        dice: &mut Dice,
+        random: &mut Random,
         into: &mut Vec<u8>,
     ) -> Flow {
         let Some(is_ready) = server.sockets.get_mut(&self.id) else { return Flow::Ended };
         let mut piece = [0; MIN_WRITE];
-        while *is_ready && !dice.one_in(12) {
+        while *is_ready && !random.one_in(12) {
             match server.hub.poll_transmit(self.id, &mut piece) {
                 Transmit::Bytes(count) => into.extend(&piece[..count]),
                 Transmit::Close => return Flow::Ended,
@@ -95,4 +101,12 @@ impl Link {
         }
         Flow::Partial
     }
+}
+
+fn connect(server: &mut Server, from: Ipv4Addr, session: &mut Session) -> Option<ConnectionId> {
+    let peer = Peer::new((from, 50_000).into(), SocketAddr::from(ADDRESS));
+    let id = server.hub.handle_open(server.now, peer)?;
+    server.sockets.insert(id, false);
+    session.handle_connected(server.now);
+    Some(id)
 }

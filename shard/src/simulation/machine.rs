@@ -1,16 +1,16 @@
 //! What outlasts a restart of the shard under test: its settings, accounts and disk.
 
 use std::num::NonZeroU32;
-use std::sync::{Arc, Mutex};
 
 use runewire_core::wire::{Facet, Point};
 use runewire_hub::Hub;
 
+use super::deals::Deals;
 use super::disk::Disk;
 use super::fault::{Check, Checked, Fault};
-use super::ledger::{Ledger, Wealth};
-use crate::event::{Created, Started};
-use crate::{City, Config, MemoryStorage, Order, Place, Rules, Shard};
+use super::ledger::{Ledger, SharedLedger};
+use super::{banking, game};
+use crate::{City, Config, MemoryStorage, Rules, Shard};
 
 pub(super) const STAFF: &str = "keeper";
 pub(super) const PASSWORD: &str = "tinderbox";
@@ -22,20 +22,20 @@ pub(super) const CITIES: [(&str, Facet, Point); 3] = [
 ];
 
 /// Adds a deliberate bug to the rules.
-pub(super) type Plant = fn(&mut Rules);
+pub(super) type PlantedBug = fn(&mut Rules);
 
 /// All that outlasts a restart.
 pub(super) struct Machine {
     pub(super) disk: Disk,
     accounts: MemoryStorage,
-    pub(super) ledger: Arc<Mutex<Ledger>>,
-    plant: Plant,
+    pub(super) ledger: SharedLedger,
+    plant: PlantedBug,
 }
 
 impl Machine {
-    pub(super) fn new(seed: u64, plant: Plant) -> Self {
+    pub(super) fn new(seed: u64, plant: PlantedBug) -> Self {
         let accounts = MemoryStorage::new(seed, &[(STAFF, PASSWORD)]).unwrap();
-        let ledger = Arc::<Mutex<Ledger>>::default();
+        let ledger = SharedLedger::default();
         Self { disk: Disk::new(ledger.clone()), accounts, ledger, plant }
     }
 
@@ -48,24 +48,11 @@ impl Machine {
     }
 
     fn rules(&self) -> Rules {
-        let (mut rules, ledger) = (Rules::standard(), self.ledger.clone());
-        rules.on_event::<Started>(Order::First, move |cx, _| {
-            if cx.world().items().len() > 0 {
-                return;
-            }
-            let litter = [("chest", 1), ("bag", 1), ("bag", 1), ("gold", 59_500), ("guide", 1)];
-            let (_, facet, at) = CITIES[0];
-            for (x, (kind, amount)) in (0..).zip(litter) {
-                cx.create_item(kind, amount, Place::Ground { facet, at: Point { x, ..at } })
-                    .unwrap();
-            }
-            ledger.lock().unwrap().wealth = Wealth::of(cx.world().items());
-        });
-        rules.on_event::<Created>(Order::Normal, |cx, created| {
-            let spot = cx.world().spot_in_backpack(created.mobile).unwrap();
-            cx.create_item("bag", 1, spot).unwrap();
-        });
-        Ledger::listen(&self.ledger, &mut rules);
+        let mut rules = Rules::standard();
+        game::register(&mut rules, &self.ledger);
+        Ledger::listen(&mut rules, &self.ledger);
+        Deals::listen(&mut rules, &self.ledger);
+        banking::listen(&mut rules);
         (self.plant)(&mut rules);
         rules
     }
@@ -78,6 +65,9 @@ fn config() -> Config {
     let (world, connections) = (&mut config.world, &mut config.connections);
     (world.container_items, world.container_depth, world.tile_items) = (9, 2, 2);
     (world.board_posts, world.board_posts_per_author, world.chat_channels) = (4, 2, 2);
+    // What is dropped gets its clock, but the ledger knows nothing of decay.
+    world.decay_minutes = u32::MAX;
+    connections.trade_delay_ms = 100;
     let positive = |number| NonZeroU32::new(number).unwrap();
     connections.stall_seconds = positive(8);
     connections.lobby_idle_seconds = positive(15);

@@ -2,29 +2,54 @@
 //! See `docs/simulation.md`.
 
 mod actor;
+mod banking;
+mod deals;
 mod disk;
 mod fault;
+mod game;
+mod holdings;
 mod ledger;
 mod link;
 mod machine;
 mod mischief;
+mod planted;
 mod play;
 mod regressions;
 mod run;
-mod screen;
 mod server;
 mod tests;
+mod town;
 mod view;
 
+use std::collections::BTreeMap;
+use std::env;
+use std::hash::DefaultHasher;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-/// The only source of chance.
-struct Dice(Xoshiro256PlusPlus);
+fn is_tracing() -> bool {
+    static IS_SET: LazyLock<bool> = LazyLock::new(|| env::var_os("RUNEWIRE_SIM_TRACE").is_some());
+    *IS_SET
+}
 
-impl Dice {
+/// What runs did.
+#[derive(Default)]
+struct Tally {
+    /// A hash of all that clients received, and when.
+    bytes: DefaultHasher,
+    /// How often what a client knows was compared with the world.
+    views: u64,
+    /// Refusals by reason, restarts and deals by kind, and the server's packets by name.
+    events: BTreeMap<&'static str, u64>,
+}
+
+/// The only source of chance.
+struct Random(Xoshiro256PlusPlus);
+
+impl Random {
     fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }

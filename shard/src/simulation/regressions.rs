@@ -3,16 +3,16 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use runewire_core::connection::ClientConnection;
+use runewire_client::{Login, Progress, Stage};
+use runewire_core::packet::ClientPacket;
 use runewire_core::packet::character::PlayCharacter;
 use runewire_core::packet::creation::{CreateCharacterOld, NewCharacter};
 use runewire_core::packet::item::{DropItem, PickUpItem};
-use runewire_core::packet::login::{AccountLogin, GameLogin, ServerSelect};
-use runewire_core::packet::{ClientPacket, ServerPacket};
-use runewire_core::service::{Closed, Service, Transmit};
-use runewire_core::wire::{Secret, Serial};
+use runewire_core::service::Closed;
+use runewire_core::wire::Serial;
 use runewire_core::{ClientVersion, Instant};
 
+use super::Random;
 use super::disk::Health;
 use super::link::Link;
 use super::machine::{CITIES, Machine, PASSWORD, STAFF};
@@ -31,31 +31,33 @@ fn start() -> (Machine, Server) {
 /// Every check of the simulation follows each packet.
 fn say<'a>(server: &mut Server, link: &mut Link, packet: impl Into<ClientPacket<'a>>) {
     link.send(packet);
-    server.hub.handle_input(server.now, link.id, &std::mem::take(&mut link.unsent));
-    server.poll().unwrap();
+    flush(server, link);
+}
+
+fn flush(server: &mut Server, link: &mut Link) {
+    let mut random = Random::new(1);
+    while !link.session.output().is_empty() {
+        link.upload(server, &mut random).unwrap();
+    }
 }
 
 fn reach_character_list(server: &mut Server) -> Link {
-    let dial = |server: &mut _, connection| Link::dial(server, Ipv4Addr::LOCALHOST, connection);
-    let (account, password) = (STAFF.into(), Secret::new(PASSWORD.into()));
-    let mut login = dial(server, ClientConnection::login(VERSION, 1)).unwrap();
-    say(server, &mut login, AccountLogin { account, password, ..Default::default() });
-    say(server, &mut login, ServerSelect { index: 0 });
-    let (mut bytes, mut frames) = ([0; 256], [0; 256]);
-    let Transmit::Bytes(count) = server.hub.poll_transmit(login.id, &mut bytes) else {
-        panic!("the login got no answer");
-    };
-    let mut input = &bytes[..count];
-    let key = loop {
-        let frame = login.connection.receive(&mut input, &mut frames).unwrap().unwrap();
-        if let Ok(ServerPacket::ServerRedirect(redirect)) = frame.packet {
-            break redirect.key;
+    let login = Login::new(STAFF, PASSWORD).version(VERSION);
+    let mut link = Link::dial(server, Ipv4Addr::LOCALHOST, login).unwrap();
+    for _ in 0..3 {
+        let mut bytes = Vec::new();
+        flush(server, &mut link);
+        link.download(server, &mut Random::new(1), &mut bytes);
+        link.session.handle_input(server.now, &bytes).unwrap();
+        if std::iter::from_fn(|| link.session.poll_progress())
+            .any(|it| matches!(it, Progress::Dial(_)))
+        {
+            server.close(link.id, Closed::ByPeer).unwrap();
+            assert!(link.redial(server));
         }
-    };
-    server.close(login.id, Closed::ByService).unwrap();
-    let mut game = dial(server, ClientConnection::game(VERSION, key)).unwrap();
-    say(server, &mut game, GameLogin { key, account, password });
-    game
+    }
+    assert_eq!(link.session.stage(), Stage::CharacterChoice);
+    link
 }
 
 fn create_character(server: &mut Server) -> Link {

@@ -1,41 +1,22 @@
 //! One run: whose turn it is, and when the disk fails or the server stops.
 
-use std::collections::BTreeMap;
-use std::hash::DefaultHasher;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
 use std::time::Duration;
-use std::{env, fmt};
 
 use runewire_core::Instant;
 use runewire_core::packet::{Side, descriptor_of};
 use runewire_core::service::{SHUTDOWN_GRACE, Service};
 
-use super::Dice;
 use super::actor::Actor;
 use super::disk::{Health, Settled};
 use super::fault::{Check, Checked, Fault, ensure, take_panic};
-use super::machine::{Machine, Plant, STAFF};
+use super::machine::{Machine, PlantedBug, STAFF};
 use super::server::Server;
+use super::{Random, Tally, is_tracing};
 
 /// The most play that a crash may lose, which is also how soon a failed save is tried again.
 const SECOND: Duration = Duration::from_secs(1);
-
-pub(super) fn is_tracing() -> bool {
-    static IS_SET: LazyLock<bool> = LazyLock::new(|| env::var_os("RUNEWIRE_SIM_TRACE").is_some());
-    *IS_SET
-}
-
-/// What runs did.
-#[derive(Default)]
-pub(super) struct Tally {
-    /// A hash of all that clients received, and when.
-    pub(super) bytes: DefaultHasher,
-    /// How often a screen was compared with the world.
-    pub(super) views: u64,
-    /// Refusals by reason, restarts by kind, and the server's packets by name.
-    pub(super) events: BTreeMap<&'static str, u64>,
-}
 
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -59,7 +40,7 @@ impl fmt::Display for Failure {
 pub(super) struct Scenario {
     pub(super) seed: u64,
     pub(super) steps: u64,
-    pub(super) plant: Plant,
+    pub(super) plant: PlantedBug,
     /// How the disk behaves between its failures.
     pub(super) disk: Health,
 }
@@ -87,7 +68,7 @@ impl Scenario {
 }
 
 struct Run<'a> {
-    dice: Dice,
+    random: Random,
     machine: Machine,
     server: Server,
     actors: Vec<Actor>,
@@ -106,9 +87,9 @@ impl<'a> Run<'a> {
         let honest = [STAFF, "alone", "twin", "twin"].map(|account| Actor::new(account, false));
         let hostile = ["rogue", "rogue"].map(|account| Actor::new(account, true));
         let actors = honest.into_iter().chain(hostile).collect();
-        let (dice, usual_health) = (Dice::new(scenario.seed), scenario.disk);
+        let (random, usual_health) = (Random::new(scenario.seed), scenario.disk);
         Ok(Self {
-            dice,
+            random,
             machine,
             server,
             actors,
@@ -127,7 +108,7 @@ impl<'a> Run<'a> {
         if self.mended_at.is_some_and(|due| due <= now) {
             self.machine.disk.lock().health = self.usual_health;
         }
-        match self.dice.below(6000) {
+        match self.random.below(6000) {
             0 => self.shut_down(),
             1..4 => {
                 self.plan_crash();
@@ -135,13 +116,13 @@ impl<'a> Run<'a> {
             }
             4..10 => {
                 let health =
-                    self.dice.among(&[Health::FailsBeforeCommit, Health::FailsAfterCommit]);
+                    self.random.among(&[Health::FailsBeforeCommit, Health::FailsAfterCommit]);
                 self.machine.disk.lock().health = health;
-                self.mended_at = Some(now + self.dice.millis(6000));
+                self.mended_at = Some(now + self.random.millis(6000));
                 self.server.settled = None;
                 Ok(())
             }
-            10..900 => self.server.wait(self.dice.millis(200)),
+            10..900 => self.server.wait(self.random.millis(200)),
             _ => self.take_turn(),
         }
     }
@@ -158,15 +139,15 @@ impl<'a> Run<'a> {
             let sharing = self.actors.iter().filter(|a| a.account == account && a.visit.is_some());
             let has_rival = sharing.count() > 1;
             if let Some(visit) = &mut self.actors[index].visit {
-                visit.has_cause |= has_rival || (is_disk_suspect && !visit.is_in_world);
+                visit.has_cause |= has_rival || (is_disk_suspect && !visit.is_in_world());
             }
         }
         let awake = self.actors.iter_mut().filter(|actor| actor.asleep_until <= now);
-        let Some(actor) = self.dice.pick(awake) else { return Ok(()) };
+        let Some(actor) = self.random.pick(awake) else { return Ok(()) };
         if is_tracing() {
             println!("{:?}: {}", now - Instant::START, actor.account);
         }
-        actor.take_turn(&mut self.server, &mut self.dice, self.tally)
+        actor.take_turn(&mut self.server, &mut self.random, self.tally)
     }
 
     /// The crash comes a second later, and must keep all that has not changed by then.
@@ -213,6 +194,9 @@ impl<'a> Run<'a> {
             "{reported} of {failures} failed saves were told"
         );
         *self.tally.events.entry("failed save").or_default() += failures;
+        for (sort, count) in self.server.deals_done() {
+            *self.tally.events.entry(sort).or_default() += count;
+        }
         for (reason, count) in self.server.hub.metrics().refusals() {
             ensure!(Panic, !reason.contains("panicked"), "{reason}");
             ensure!(Service, !reason.contains("cannot be written"), "{reason}");

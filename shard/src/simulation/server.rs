@@ -1,19 +1,19 @@
 //! The part of a runtime that drives the shard under test.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
 use std::task::Waker;
 use std::time::Duration;
 
 use runewire_core::Instant;
 use runewire_core::service::{Closed, ConnectionId, Output, Service};
-use runewire_core::wire::Serial;
+use runewire_core::wire::{Layer, Serial};
 use runewire_hub::Hub;
 use rustc_hash::FxHashSet;
 
+use super::deals::Deals;
 use super::disk::Settled;
 use super::fault::{Check, Checked, Fault, ensure, take_panic};
-use super::ledger::Ledger;
+use super::ledger::SharedLedger;
 use super::machine::Machine;
 use crate::world::audit::RowKey;
 use crate::{Place, Shard, World};
@@ -28,7 +28,7 @@ pub(super) struct Server {
     pub(super) settled: Option<Settled>,
     pub(super) is_finished: bool,
     wake_at: Option<Instant>,
-    ledger: Arc<Mutex<Ledger>>,
+    ledger: SharedLedger,
     known: FxHashSet<Serial>,
 }
 
@@ -57,6 +57,19 @@ impl Server {
         self.hub.game().world()
     }
 
+    pub(super) fn deals_done(&mut self) -> BTreeMap<&'static str, u64> {
+        let (shard, network) = self.hub.parts();
+        shard.act(network, |cx| cx.shared_mut::<Deals>().done.clone())
+    }
+
+    pub(super) fn note_seen(&mut self, known: &runewire_client::World) {
+        let mobiles = known.mobiles().chain([known.player()]).map(|mobile| mobile.serial());
+        for serial in mobiles.chain(known.items().map(|item| item.serial())) {
+            let highest = &mut self.highest_seen[usize::from(serial.is_item())];
+            *highest = serial.max(*highest);
+        }
+    }
+
     pub(super) fn close(&mut self, id: ConnectionId, why: Closed) -> Checked {
         if self.sockets.remove(&id).is_some() {
             self.hub.handle_closed(self.now, id, why);
@@ -67,16 +80,22 @@ impl Server {
     /// Lets time pass, waking the hub only when it asked to be.
     pub(super) fn wait(&mut self, time: Duration) -> Checked {
         let end = self.now + time;
+        let is_woken = self.wake_at.is_some_and(|due| due <= end);
         while let Some(due) = self.wake_at.filter(|due| *due <= end) {
             self.now = due;
-            self.poll()?;
+            self.run_hub()?;
         }
         self.now = end;
-        Ok(())
+        if is_woken { self.check() } else { Ok(()) }
     }
 
     /// Lets the hub finish what an input began, then checks everything.
     pub(super) fn poll(&mut self) -> Checked {
+        self.run_hub()?;
+        self.check()
+    }
+
+    fn run_hub(&mut self) -> Checked {
         self.wake_at = loop {
             match self.hub.poll(self.now, Waker::noop()) {
                 Output::Ready(id) => {
@@ -96,12 +115,18 @@ impl Server {
         };
         ensure!(Panic, !take_panic(), "a listener panicked");
         ensure!(Service, self.wake_at.is_none_or(|due| due > self.now), "the hub would spin");
+        if let Some(settled) = &mut self.settled {
+            settled.observe(self.hub.game().world());
+        }
+        Ok(())
+    }
+
+    fn check(&mut self) -> Checked {
+        let (shard, network) = self.hub.parts();
+        shard.act(network, |cx| cx.shared_mut::<Deals>().check())?;
         let world = self.hub.game().world();
         world.audit().map_err(|detail| Fault { check: Check::Placement, detail })?;
-        self.ledger.lock().unwrap().check(world)?;
-        if let Some(settled) = &mut self.settled {
-            settled.observe(world);
-        }
+        self.ledger.lock().check(world)?;
         self.check_serials()?;
         self.check_sessions()
     }
@@ -144,6 +169,8 @@ impl Server {
             let is_held = |place| matches!(place, Place::Held { .. });
             let holds = world.contents(mobile.serial).any(|item| is_held(item.place));
             ensure!(Placement, !holds, "{} is offline with an item in hand", mobile.serial);
+            let is_trading = world.worn(mobile.serial, Layer::SECURE_TRADE).is_some();
+            ensure!(Ownership, !is_trading, "{} is offline with goods on offer", mobile.serial);
         }
         Ok(())
     }

@@ -77,8 +77,8 @@ impl World {
             met += self.audit_item(&self.items[&item], 0)?;
         }
         self.audit_standing()?;
-        if let Some((owner, key, _)) = self.saved_texts().find(|(owner, ..)| !self.exists(*owner)) {
-            return Err(format!("{key} has outlived {owner:?}"));
+        if let Some(owner) = self.data_owners().find(|owner| !self.exists(*owner)) {
+            return Err(format!("saved data has outlived {owner:?}"));
         }
         for mobile in self.mobiles.values() {
             if mobile.seat().is_some_and(|seat| self.characters.get(&seat) != Some(&mobile.serial))

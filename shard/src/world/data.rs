@@ -240,6 +240,11 @@ impl World {
     }
 
     #[cfg(test)]
+    pub(super) fn data_owners(&self) -> impl Iterator<Item = Owner> {
+        self.data.by_owner.keys().copied()
+    }
+
+    #[cfg(test)]
     pub(super) fn saved_texts(&self) -> impl Iterator<Item = (Owner, &str, String)> {
         self.data.by_owner.iter().flat_map(|(owner, entries)| {
             entries.iter().map(|entry| (*owner, &*entry.key, entry.text().unwrap().into()))
