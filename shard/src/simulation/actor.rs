@@ -102,7 +102,7 @@ impl Actor {
         // Only the hostile are subject to the limits that go by address.
         let from = if self.is_hostile { Ipv4Addr::new(10, 0, 0, 66) } else { Ipv4Addr::LOCALHOST };
         let login = Login::new(self.account, PASSWORD).version(random.among(&VERSIONS));
-        let Some(link) = Link::dial(server, from, login.encrypted(random.one_in(3))) else {
+        let Some(link) = Link::dial(server, from, login.encrypted(random.one_in(8))) else {
             ensure!(Service, self.is_hostile, "{} was not let in", self.account);
             return Ok(());
         };

@@ -16,8 +16,9 @@ fn every_promise_holds() {
     let mut tally = Tally::default();
     let seeds = (0..runs).map(|run| first.wrapping_add(run));
     let failures = seeds.filter_map(|seed| Scenario::new(seed, steps).run(&mut tally).err());
-    let failures = Vec::from_iter(failures.take(10).map(|failure| failure.to_string()));
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    // Each as it is found, since a long batch takes minutes.
+    let failed = failures.take(10).inspect(|failure| println!("{failure}")).count();
+    assert_eq!(failed, 0, "runs failed");
     println!("{runs} runs of {steps} steps compared {} views; {:#?}", tally.views, tally.events);
 
     // A batch that reached none of these would prove little.

@@ -81,6 +81,8 @@ impl Viewer<'_> {
         let (real, parent) = (world.item(shown.serial()), shown.place().parent());
         let is_true = match real {
             None => world.post(parent, shown.serial()).is_some(),
+            // One whose wearer is out of view is shown on the viewer.
+            Some(real) if real.kind.is_concealed && parent == self.me() => true,
             // These are shown wherever clients need them, and a sample as the whole stock.
             Some(real) if real.kind.is_concealed || is_sample(world, real) => {
                 real.place.parent() == Some(parent)
