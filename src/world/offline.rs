@@ -44,8 +44,8 @@ impl OfflineWorld {
     pub(super) fn open_existing(settings: &Settings, rules: Rules) -> anyhow::Result<Self> {
         let storage = &Storage::of(settings)?;
         // First, so that a mistyped folder is not created.
-        if let Storage::Folder(data) = storage {
-            AccountBook::open_existing(data)?;
+        if settings.server.database.is_none() {
+            AccountBook::open_existing(&settings.server.data)?;
         }
         let world = Self::open_at(storage, settings, rules)?;
         ensure!(!world.0.game().world().is_new(), "no world of that shard is saved in {storage}");
