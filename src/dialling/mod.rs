@@ -9,7 +9,9 @@ mod printable;
 pub(crate) use advice::{advised, fix};
 pub(crate) use dialler::{Dialler, describe_queue};
 pub(crate) use options::{ClientKind, Target, seconds};
-pub(crate) use printable::{listed, printable};
+pub(crate) use printable::listed;
+#[cfg(feature = "play")]
+pub(crate) use printable::printable;
 
 /// `stem` and random syllables, which make a name that nobody is likely to have.
 pub(crate) fn invent_name(stem: &str, syllables: usize) -> String {
