@@ -13,6 +13,9 @@ use crate::timer::DeadlineTimer;
 
 /// Sockets accepted in a turn.
 const ACCEPTS: usize = 32;
+/// Sockets that are heard before any of them is answered. A write between each two would push the
+/// service's code out of the processor's caches.
+const NEWS: usize = 16;
 /// Queued connections written to in a turn, so that input is heard in the middle of a broadcast.
 const SENDS: usize = 32;
 /// Writes to one connection before it goes to the back of the queue.
@@ -39,6 +42,7 @@ pub(crate) struct Driver<S, C> {
     carrier: C,
     listener: Option<Listener>,
     connections: Slots<Vec<Slot<Connection>>>,
+    unanswered: VecDeque<ConnectionId>,
     send_queue: VecDeque<ConnectionId>,
     lingering: VecDeque<(Instant, ConnectionId)>,
     buffer: Box<[u8]>,
@@ -58,6 +62,7 @@ impl<S: Service, C: Carrier> Driver<S, C> {
             carrier,
             listener: Some(listener),
             connections: Slots::default(),
+            unanswered: VecDeque::new(),
             send_queue: VecDeque::new(),
             lingering: VecDeque::new(),
             buffer: vec![0; WRITE_BUFFER].into(),
@@ -93,16 +98,11 @@ impl<S: Service, C: Carrier> Driver<S, C> {
 
         // The queue gets at least as much of a turn as input does, however busy that is.
         let sends = SENDS + self.carrier.begin_turn();
-        while let Some((id, news)) = self.carrier.next_news(&mut self.buffer) {
-            let result = news.map(|news| self.receive(id, news, cx.waker()));
-            let result = result.and_then(|()| self.send(id));
-            self.close_if_broken(id, result);
-            if self.finished {
-                return Poll::Ready(());
-            }
+        while self.answer_some_news(cx.waker()) == NEWS && !self.finished {}
+        if self.finished {
+            return Poll::Ready(());
         }
 
-        self.poll_service(cx.waker());
         for _ in 0..sends {
             let next = self.send_queue.pop_front_if(|_| !self.carrier.is_behind());
             let Some(id) = next else { break };
@@ -150,8 +150,26 @@ impl<S: Service, C: Carrier> Driver<S, C> {
         cx.waker().wake_by_ref();
     }
 
-    /// The service is polled straight after input, so that the reply can leave ahead of the queue.
-    fn receive(&mut self, id: ConnectionId, news: News, waker: &Waker) {
+    /// Hears a run of sockets and then writes their replies, ahead of the queue. It says how many.
+    fn answer_some_news(&mut self, waker: &Waker) -> usize {
+        let mut count = 0;
+        while count < NEWS
+            && let Some((id, news)) = self.carrier.next_news(&mut self.buffer)
+        {
+            count += 1;
+            self.unanswered.push_back(id);
+            let result = news.map(|news| self.receive(id, news));
+            self.close_if_broken(id, result);
+        }
+        self.poll_service(waker);
+        while let Some(id) = self.unanswered.pop_front() {
+            let result = self.send(id);
+            self.close_if_broken(id, result);
+        }
+        count
+    }
+
+    fn receive(&mut self, id: ConnectionId, news: News) {
         let Some(connection) = self.connections.get_mut(id) else { return };
         connection.is_blocked &= !news.is_written;
         connection.is_watched &= news.input.is_none();
@@ -159,7 +177,6 @@ impl<S: Service, C: Carrier> Driver<S, C> {
             Some(0) => connection.has_input_ended = true,
             Some(len) if connection.lingers_until.is_none() => {
                 self.service.handle_input(self.now(), id, &self.buffer[..len]);
-                self.poll_service(waker);
             }
             _ => {}
         }

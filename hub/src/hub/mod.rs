@@ -158,6 +158,9 @@ impl<G: Game> Service for Hub<G> {
             if let Some(output) = self.network.schedule.next_urgent(&mut self.network.clients) {
                 return output;
             }
+            if let Some(id) = self.network.schedule.next_gathered(now, &mut self.network.clients) {
+                return Output::Ready(id);
+            }
             self.report_departures();
             if let Some(id) = self.network.schedule.next_resume(now) {
                 self.read_inbox(id);
@@ -172,9 +175,6 @@ impl<G: Game> Service for Hub<G> {
                 break game_due;
             }
         };
-        if let Some(id) = self.network.schedule.next_gathered(now, &mut self.network.clients) {
-            return Output::Ready(id);
-        }
         let is_empty = self.network.clients.len() == 0;
         if is_empty && self.stopping_since.is_some() && self.game.is_finished() {
             return Output::Finished;
