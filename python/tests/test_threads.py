@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -26,6 +26,14 @@ WAITS: dict[str, Callable[[Bot], object]] = {
 }
 each_wait = pytest.mark.parametrize("wait", WAITS.values(), ids=WAITS.keys())
 with_signals = pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+
+
+@pytest.fixture(autouse=True)
+def heed_ctrl_c() -> Iterator[None]:
+    """A shell starts its background jobs with the signal ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def press_ctrl_c() -> None:
