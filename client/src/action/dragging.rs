@@ -100,7 +100,7 @@ impl Drag {
         Ok(DropItem { item, at, into, slot: 0 }.into())
     }
 
-    /// The tiles round the player that may take an item, the one ahead first.
+    /// The tiles round the player that may take an item, the one ahead first, and last its own.
     fn next_tile(&self, world: &World) -> Option<Point> {
         let (here, facing, ground) =
             (world.position(), world.player().facing(), world.ground_within(2));
@@ -115,6 +115,7 @@ impl Drag {
             .into_iter()
             .flatten()
             .filter(is_free)
+            .chain([here])
             .filter_map(land)
             .find(|at| !self.tried.contains(at))
     }

@@ -97,7 +97,7 @@ pub enum Destination {
     Onto(Serial),
     /// On this tile.
     Ground(Point),
-    /// On the first tile beside the player that takes it. Some servers refuse the player's own.
+    /// On the first tile beside the player that takes it. Its own comes last, as some servers refuse that.
     Nearby,
     /// On the player, as clothing or a weapon.
     Worn,
