@@ -1,13 +1,13 @@
 //! The libraries' errors, as the exceptions of `runewire.errors`.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use runewire_client::{Error, Failure, FaultKind};
 use runewire_inspect::Fault;
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, variant};
 
 /// A packet's fault may name one of the command's flags, for which Python has a keyword.
 const KEYWORDS: [(&str, &str); 3] =
@@ -60,14 +60,4 @@ pub(crate) fn of_bot(error: Error) -> PyErr {
         Error::TimedOut => exception("TimedOut", error, &[]),
         _ => exception("Error", error, &[]),
     }
-}
-
-/// The name of an enum's variant in snake case, so that one added later has a name here too.
-pub(crate) fn variant(value: &impl Debug) -> String {
-    let mut name = String::new();
-    for letter in format!("{value:?}").chars().take_while(char::is_ascii_alphanumeric) {
-        name.extend((letter.is_ascii_uppercase() && !name.is_empty()).then_some('_'));
-        name.push(letter.to_ascii_lowercase());
-    }
-    name
 }

@@ -1,5 +1,7 @@
 //! Copies of what a bot knows, as the classes of `runewire.world`.
 
+use std::fmt::Debug;
+
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -14,7 +16,6 @@ use runewire_core::packet::status::Stats;
 use runewire_core::packet::target::{CursorPurpose, TargetKind, TargetRequest};
 use runewire_core::wire::{Body, Cliloc, Direction, Facet, Graphic, Hue, Layer, Point, Serial};
 
-use crate::errors::variant;
 use crate::json;
 
 type Value<'py> = PyResult<Bound<'py, PyAny>>;
@@ -221,4 +222,14 @@ impl<T: Snapshot> Snapshot for [T] {
         let values = self.iter().map(|it| it.snapshot(py)).collect::<PyResult<Vec<_>>>()?;
         PyTuple::new(py, values).map(Bound::into_any)
     }
+}
+
+/// The name of an enum's variant in snake case, so that one added later has a name here too.
+pub(crate) fn variant(value: &impl Debug) -> String {
+    let mut name = String::new();
+    for letter in format!("{value:?}").chars().take_while(char::is_ascii_alphanumeric) {
+        name.extend((letter.is_ascii_uppercase() && !name.is_empty()).then_some('_'));
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }
