@@ -2,9 +2,13 @@
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!(concat!(env!("OUT_DIR"), "/embedding.md"))] // See build.rs.
 #[doc = include_str!("bots.md")]
 #[doc = include_str!("inspect.md")]
 #[doc = include_str!("testing.md")]
 #[doc = include_str!("town.md")]
 struct Manual;
+
+// On its own, as an example's `include_str!` looks beside the item's first page. See build.rs.
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/embedding.md"))]
+struct Tutorial;

@@ -1,7 +1,7 @@
 //! A server sends a client's [`Session`] anything, while the client acts. Its world must stay in
 //! one piece, it must send only packets, and a server that falls silent must end it.
 //!
-//! The input is a version, a count of the login's packets that come first, and then [`Act`]s, each
+//! The input is a version, a count of the login's packets that come first, and then `Act`s, each
 //! with a block of bytes.
 
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! Three players and a stranger send a whole server anything. No listener may panic, every answer
 //! must parse, gold is neither made nor lost, and a restart finds every item.
 //!
-//! The input is a byte of flags for the [`Town`], and then [`Act`]s, each with a block of bytes.
+//! The input is a byte of flags for the `Town`, and then `Act`s, each with a block of bytes.
 
 use std::collections::BTreeSet;
 use std::time::Duration;

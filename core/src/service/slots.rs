@@ -15,7 +15,8 @@ use super::ConnectionId;
 /// let (old, new) = (ConnectionId::new(3, 1), ConnectionId::new(3, 2));
 /// names.insert(old, "Ada");
 /// assert_eq!(names.insert(new, "Bram"), Some("Ada"));
-/// assert_eq!((names.get(old), names.remove(old)), (None, None));
+/// assert_eq!(names.get(old), None);
+/// assert_eq!(names.remove(old), None);
 /// assert_eq!((names.get(new), names.len()), (Some(&"Bram"), 1));
 /// ```
 #[derive(Clone, Debug, Default)]
