@@ -20,12 +20,13 @@ const HOUR: Duration = Duration::from_secs(3600);
 #[test]
 fn a_name_is_one_character_and_what_greets_it_is_kept() {
     let shard = TestShard::extended(|rules| {
-        rules.on_event::<Entered>(Order::Normal, |cx, _| cx.tell_all("Welcome."));
+        rules.on_event::<Entered>(Order::Normal, |cx, _| cx.tell_all("Come in."));
     });
+    let greeting = ["Welcome! Say .help for a list of commands.", "Come in."];
     let ada = shard.join("Ada");
-    assert_eq!(ada.arrival().messages(), ["Welcome."]);
+    assert_eq!(ada.arrival().messages(), greeting);
     assert_eq!(shard.join("Ada").serial(), ada.serial());
-    assert_eq!(shard.rejoin("Ada").arrival().messages(), ["Welcome."]);
+    assert_eq!(shard.rejoin("Ada").arrival().messages(), greeting);
     assert_eq!(shard.join_as_staff().say(".add dagger").messages(), ["Added dagger."]);
 }
 
@@ -60,7 +61,8 @@ fn time_passes_when_told_to_or_while_a_player_waits_and_silence_is_allowed() {
     }
     assert_eq!(ada.until::<UnicodeMessage>().messages(), ["one"]);
     assert_eq!(shard.elapsed().as_secs(), 3660);
-    assert_eq!(ada.until_sees(|world| world.journal().count() == 2).messages(), ["two"]);
+    let lines = ada.world().journal().count();
+    assert_eq!(ada.until_sees(|world| world.journal().count() > lines).messages(), ["two"]);
     assert_eq!(shard.elapsed().as_secs(), 3720);
 }
 

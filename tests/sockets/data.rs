@@ -177,7 +177,7 @@ fn a_backup_taken_in_play_holds_everything() {
     let britain = "[[city]]\nname = 'Britain'\nfacet = 0\nat = [1496, 1628, 10]";
     let (server, copy) = (Setup::new().config(britain).with_staff("Ada").start(), Setup::new());
     let _ada = play(&server);
-    wait_until(|| server.setup.saved("SELECT x FROM mobiles") == 1497);
+    wait_until(|| server.setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == 1497);
     let to = copy.data().to_str().unwrap().to_owned();
     assert!(server.setup.run(&["backup", &to], "").succeeded);
     assert!(server.setup.run(&["backup", &to], "").complaint().contains("not empty"));
@@ -259,7 +259,7 @@ fn a_failed_save_is_loud_keeps_its_changes_and_is_retried() {
     );
     limit_files(rlimit::INFINITY);
     server.wait_for_log("saving works again");
-    assert_eq!(server.setup.saved("SELECT sum(x) FROM mobiles"), 634);
+    assert_eq!(server.setup.saved("SELECT sum(x) FROM mobiles WHERE kind IS NULL"), 634);
 
     limit_files(0);
     ada.run(Direction::EAST, 1);

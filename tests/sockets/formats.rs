@@ -128,7 +128,8 @@ fn a_migrated_world_keeps_all_that_the_newest_format_adds() {
 
 #[test]
 fn the_sample_of_every_format_opens_whole() {
-    for format in 1..=fs::read_dir(SAMPLES).unwrap().count() {
+    let names = fs::read_dir(SAMPLES).unwrap().map(|entry| entry.unwrap().file_name());
+    for format in 1..=names.filter(|name| name.to_string_lossy().starts_with("format-")).count() {
         let setup = with_sample(format!("format-{format}"));
         assert_eq!(setup.saved("PRAGMA user_version"), format as i64);
         let mut server = setup.start();

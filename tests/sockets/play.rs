@@ -64,7 +64,9 @@ fn after_kill_9_a_player_returns_to_the_same_tile(setup: Setup) {
     let mut server = setup.start();
     let mut ada = server.join("Ada");
     ada.run(Direction::EAST, 2);
-    wait_until(|| setup.saved("SELECT x FROM mobiles") == i64::from(ada.position().x));
+    wait_until(|| {
+        setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == i64::from(ada.position().x)
+    });
     // No wait after this one: it is on disk before its client is told.
     let bram = server.join("Bram");
     server.stop(Signal::SIGKILL);

@@ -10,7 +10,7 @@ use runewire_core::packet::character::CharacterList;
 use crate::client::Visitor;
 use crate::server::{Server, Setup, Signal};
 
-const CHARACTERS: &str = "SELECT count(*) FROM mobiles WHERE account IS NOT NULL";
+const CHARACTERS: &str = "SELECT count(*) FROM mobiles WHERE kind IS NULL";
 
 /// A shard that was killed with Ada and Bram in it, and a backup that holds only Ada.
 fn killed_with_a_backup() -> (Setup, Setup) {

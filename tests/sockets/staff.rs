@@ -2,7 +2,7 @@
 
 use runewire::testing::internals::Host;
 use runewire::testing::{Login, PASSWORD, STAFF};
-use runewire_core::packet::chat::{ChatAction, ChatText};
+use runewire_core::packet::chat::{ChatAction, ChatText, OpenChat};
 use runewire_core::packet::menu::{Menu, MenuReply};
 use runewire_core::wire::Point;
 
@@ -22,6 +22,7 @@ fn every_staff_action_is_logged_with_who_did_it_and_to_what() {
         warden.target(dagger);
     }
     warden.target_ground(Point { x: at.x + 1, ..at });
+    warden.ask(OpenChat::default());
     let action = ChatAction::Kick { name: "Ada".into() };
     warden.ask(ChatText { action, ..ChatText::default() });
     warden.say(".remove");
