@@ -15,7 +15,8 @@ impl FromStr for Corners {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Result<Vec<u16>, _> = text.split(',').map(|it| it.trim().parse()).collect();
+        let numbers: Result<Vec<_>, _> =
+            text.split(',').map(|it| it.trim().parse::<u16>()).collect();
         match numbers.as_deref() {
             Ok(&[x1, y1, x2, y2]) => Ok(Self(Point::new(x1, y1, 0), Point::new(x2, y2, 0))),
             _ => Err("give two corners as four numbers, such as 1400,1500,1700,1800"),
