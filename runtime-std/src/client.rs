@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use runewire_core::service::{Closed, LINGER, MAX_READ, Service, Transmit};
 
+use crate::blocking::Blocking;
 use crate::capacity::ThreadCount;
 use crate::connection::{Handle, Sender};
 use crate::pending::PendingIo;
@@ -51,7 +52,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
         let (mut pending, mut buffer) = (PendingIo::default(), [0; MAX_READ]);
         loop {
             self.wait_until_wanted()?;
-            let len = match (&*self.handle.socket).read(&mut buffer) {
+            let len = match Blocking(&self.handle.socket).read(&mut buffer) {
                 Ok(0) => return self.end_input(),
                 Ok(len) => len,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -104,7 +105,7 @@ impl<'a, S: Service + Send> Client<'a, S> {
                         }
                     }
                     drop(state);
-                    if (&*self.handle.socket).write_all(&piece).is_err() {
+                    if Blocking(&self.handle.socket).write_all(&piece).is_err() {
                         return self.end(Closed::Broken);
                     }
                 }

@@ -18,6 +18,7 @@
 //! # Ok(()) }
 //! ```
 
+mod blocking;
 mod capacity;
 mod client;
 mod connection;

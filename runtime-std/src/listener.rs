@@ -8,6 +8,7 @@ use memmap2::MmapMut;
 use runewire_core::service::{Peer, Service};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use crate::blocking::Blocking;
 use crate::capacity::ThreadCount;
 use crate::client::Client;
 use crate::connection::{Connection, Handle};
@@ -58,8 +59,7 @@ fn accept(listener: &TcpListener) -> io::Result<(TcpStream, Peer)> {
     }
     check_headroom()?;
     let (socket, remote) = listener.accept()?;
-    // Some systems pass the listener's mode on.
-    socket.set_nonblocking(false)?;
+    Blocking::prepare(&socket)?;
     socket.set_nodelay(true)?;
     let peer = Peer::new(remote, socket.local_addr()?);
     Ok((socket, peer))
