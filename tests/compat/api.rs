@@ -10,25 +10,54 @@ use serde_json::Value;
 
 use crate::{assert_kept, built};
 
+/// Changes that no program can tell from the release, as today's text and the release's.
+const SAME: [(&str, &str); 9] = [
+    ("const fn", "fn"),
+    // These have a second path now.
+    ("runewire_terrain", "runewire_shard::terrain"),
+    ("runewire_shard::accounts::Account::", "runewire_shard::Account::"),
+    // It was sealed.
+    ("Event: Send + 'static", "Event: Variant"),
+    // `Reader` has gained a parameter, whose default is `()`.
+    ("Reader<'a, T = ()>", "Reader<'a>"),
+    ("Reader<'a, T>", "Reader<'a>"),
+    ("impl<'a, T: Clone>", "impl<'a>"),
+    ("impl<'a, T: Copy>", "impl<'a>"),
+    ("impl<'a, T>", "impl<'a>"),
+];
+
 #[test]
 #[ignore = "run by .ci/compat"]
 fn every_public_item_keeps_its_path_signature_and_shape() {
-    // The shard re-exports that crate under the old name.
-    let moved = |line: String| line.replace("runewire_shard::terrain", "runewire_terrain");
-    let released = describe_crates("released-api").map(moved);
-    // A type may gain an auto trait, such as `Sync`.
-    let released =
-        released.filter(|line| !(line.starts_with("impl") && line.contains(" !"))).collect();
-    // A function may become `const`.
-    let both = |line: String| [line.replace("const fn", "fn"), line];
-    assert_kept(&released, &describe_crates("current-api").flat_map(both).collect());
+    // A type may gain an auto trait, such as `Sync`, and no stable program can name `Freeze`.
+    let is_promised = |line: &String| {
+        !(line.starts_with("impl") && (line.contains(" !") || line.contains(" Freeze for ")))
+    };
+    let released = describe_crates("released-api").filter(is_promised).collect();
+    assert_kept(&released, &describe_crates("current-api").flat_map(spellings).collect());
+}
+
+/// The line with each choice of [`SAME`] put back.
+fn spellings(line: String) -> BTreeSet<String> {
+    // An auto trait holds for `Reader` wherever it does for that parameter.
+    let line = match line.split_once(" for Reader<'a, T> where T: ") {
+        Some((start, _)) => format!("{start} for Reader<'a, T>"),
+        None => line,
+    };
+    let mut all = BTreeSet::from([line]);
+    for (today, released) in SAME {
+        let reworded = Vec::from_iter(all.iter().map(|line| line.replace(today, released)));
+        all.extend(reworded);
+    }
+    all
 }
 
 fn describe_crates(folder: &str) -> impl Iterator<Item = String> {
     let files = fs::read_dir(built(folder)).unwrap().map(|entry| entry.unwrap().path());
     files.flat_map(|file| {
         let api = Builder::from_rustdoc_json(&file).omit_blanket_impls(true).build().unwrap();
-        api.items().map(signature).chain(shapes(&file)).collect::<Vec<_>>()
+        let reachable = BTreeSet::from_iter(api.items().map(|item| item.id().0));
+        api.items().map(signature).chain(shapes(&file, &reachable)).collect::<Vec<_>>()
     })
 }
 
@@ -56,7 +85,7 @@ fn signature(item: &PublicItem) -> String {
 
 /// What users may have written out in full, so that nothing can be added to it: the fields or
 /// variants of an exhaustive type, and the items that a trait requires.
-fn shapes(file: &Path) -> BTreeSet<String> {
+fn shapes(file: &Path, reachable: &BTreeSet<u32>) -> BTreeSet<String> {
     let json: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
     let index = json["index"].as_object().unwrap();
     let shape = |item: &Value| {
@@ -82,5 +111,5 @@ fn shapes(file: &Path) -> BTreeSet<String> {
         let names: BTreeSet<_> = required.filter_map(|member| member["name"].as_str()).collect();
         Some(format!("{} has exactly {names:?}", item["name"].as_str()?))
     };
-    index.values().filter(|item| item["crate_id"] == 0).filter_map(shape).collect()
+    reachable.iter().filter_map(|id| index.get(&id.to_string())).filter_map(shape).collect()
 }

@@ -121,9 +121,8 @@ fn the_json_of_every_packet_keeps_its_keys() {
     compare(|setup| keys_by_packet(&run(&setup, "packets --json", "")));
     for from in ["client", "server"] {
         let samples = std::fs::read_to_string(crate::built(&format!("samples-{from}"))).unwrap();
-        compare(|setup| {
-            keys_by_packet(&run(&setup, &format!("decode --json --from {from}"), &samples))
-        });
+        let decode = format!("decode --json --from {from} --client-version 7.0.102.3");
+        compare(|setup| keys_by_packet(&run(&setup, &decode, &samples)));
     }
 }
 
