@@ -133,8 +133,9 @@ impl<W> Saver<W> {
             self.changed.get_or_insert(now);
         }
         let oldest = self.writing.as_ref().map(|writing| writing.changed).or(self.changed);
-        let lag = oldest.map_or(Duration::ZERO, |since| now - since);
-        self.status.lag_micros.store(lag.as_micros() as u64, Relaxed);
+        // Zero says that all is saved, so a change of this very moment must not give it.
+        let lag_micros = oldest.map_or(0, |since| ((now - since).as_micros() as u64).max(1));
+        self.status.lag_micros.store(lag_micros, Relaxed);
         if self.writing.is_some() {
             // Only so that the lag keeps rising while a disk hangs.
             return Some(now + RETRY);

@@ -78,6 +78,20 @@ fn a_value_and_the_change_made_with_it_are_kept_or_lost_together() {
 }
 
 #[test]
+fn the_lag_is_not_zero_from_the_moment_of_a_change_until_it_is_saved() {
+    let shard = TestShard::standard();
+    let saving = shard.loopback().with_hub(|hub, _| hub.game().save_status());
+    shard.pass(SECOND);
+    assert!(saving.lag().is_zero());
+    shard.act(|cx| cx.set_saved(Owner::World, Kills(1)));
+    assert!(!saving.lag().is_zero());
+    shard.pass(SECOND / 4);
+    assert_eq!(saving.lag(), SECOND / 4);
+    shard.pass(SECOND);
+    assert!(saving.lag().is_zero());
+}
+
+#[test]
 fn values_go_with_their_owners_and_none_is_kept_for_nobody() {
     let shard = TestShard::standard();
     let mut ada = shard.join("Ada");
