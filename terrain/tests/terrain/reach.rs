@@ -73,6 +73,16 @@ fn furniture_is_reached_over_and_under_but_a_door_is_shut() {
 }
 
 #[test]
+fn someone_who_stands_in_a_door_sees_and_is_seen() {
+    let (terrain, doorway) = (built(|map| map), at(4, 5, 0));
+    let items = LooseItems(vec![(DOOR, doorway)]);
+    let sees = |from, to| terrain.in_sight(Scene::new(FACET, &items), from, to);
+    for other in [at(1, 5, 0), at(5, 5, 0), at(7, 7, 0)] {
+        assert!(sees(doorway, other) && sees(other, doorway), "{other:?}");
+    }
+}
+
+#[test]
 fn floors_and_the_ground_divide_storeys() {
     let terrain = built(|map| {
         map.put(FLOOR, 5, 5, 20).put(FLOOR, 6, 5, 20).put(FLOOR, 6, 5, -20);

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use runewire::shard::{Area, SpawnPoint};
 use runewire::testing::{TestPlayer, TestShard};
 use runewire_core::packet::character::DeleteCharacter;
 use runewire_core::packet::container::{ContainerContents, OpenContainer};
@@ -8,7 +9,7 @@ use runewire_core::packet::speech::{Keyword, UnicodeSpeech};
 use runewire_core::packet::vendor::{BuyList, BuyRequest, CloseVendor, Purchase, SellList};
 use runewire_core::wire::{Cliloc, Direction, Graphic, Serial};
 
-use super::{SAVED, count, fill, give, hire, join_on, spot};
+use super::{FACET, SAVED, count, fill, give, hire, join_on, spot};
 use crate::client::{BAG, DAGGER, SHIRT, Visitor};
 
 const ARROW: Graphic = Graphic(0x0F3F);
@@ -107,6 +108,39 @@ fn a_purchase_is_paid_for_once_and_the_stock_comes_back() {
     assert_eq!((stock(&mut ada, ARROW), stock(&mut ada, DAGGER)), (Some(60), None));
     shard.pass(Duration::from_mins(5));
     assert_eq!((stock(&mut ada, ARROW), stock(&mut ada, DAGGER)), (Some(100), Some(5)));
+}
+
+#[test]
+fn setting_its_spawn_point_again_does_not_restock_a_vendor() {
+    let (shard, mut ada, hired) = at_the_shop();
+    let point = SpawnPoint::new("fletcher", Area::around(FACET, spot(1, 0), 0));
+    shard.act(|cx| cx.remove_mobile(hired));
+    shard.act(|cx| cx.set_spawn_point("shop", point.clone())).unwrap();
+    buy(&mut ada, &[(ARROW, 40)]);
+    shard.act(|cx| cx.set_spawn_point("shop", point)).unwrap();
+    assert_eq!(stock(&mut ada, ARROW), Some(60));
+    shard.restart();
+    assert_eq!(stock(&mut shard.rejoin("Ada"), ARROW), Some(60));
+}
+
+#[test]
+fn one_of_everything_is_bought_from_the_largest_shop_with_long_names() {
+    let graphics = || (0x1000..0x1064).map(Graphic);
+    let shard = TestShard::extended(move |rules| {
+        let mut grocer = String::from("[grocer]\nbody = 0x0190\n[grocer.sells]\n");
+        for Graphic(art) in graphics() {
+            let name = "é".repeat(200);
+            rules
+                .add_item_kinds(&format!("[w{art}]\ngraphic = {art}\nname = '{name}'\nweight = 0"));
+            grocer += &format!("w{art} = {{ price = 2, stock = 1 }}\n");
+        }
+        rules.add_mobile_kinds(&grocer);
+    });
+    hire(&shard, "grocer", spot(1, 0));
+    let mut ada = shard.join("Ada");
+    let order = Vec::from_iter(graphics().map(|graphic| (graphic, 1)));
+    assert_eq!(buy(&mut ada, &order), "That comes to 200 gold. Thank you.");
+    assert!(graphics().all(|art| count(&shard, ada.serial(), &format!("w{}", art.0)) == 1));
 }
 
 #[test]
