@@ -25,6 +25,13 @@ use crate::socket::wait_until;
 
 on_both_runtimes!(after_kill_9_in_mid_drag_gold_exists_once_and_serials_are_new);
 
+impl Setup {
+    pub(crate) fn wait_until_saved_at_x(&self, name: &str, x: u16) {
+        let query = format!("SELECT x FROM mobiles WHERE name = '{name}'");
+        wait_until(|| self.saved(&query) == i64::from(x));
+    }
+}
+
 fn after_kill_9_in_mid_drag_gold_exists_once_and_serials_are_new(setup: Setup) {
     let mut server = setup.start();
     let mut ada = server.join("Ada");
@@ -177,7 +184,7 @@ fn a_backup_taken_in_play_holds_everything() {
     let britain = "[[city]]\nname = 'Britain'\nfacet = 0\nat = [1496, 1628, 10]";
     let (server, copy) = (Setup::new().config(britain).with_staff("Ada").start(), Setup::new());
     let _ada = play(&server);
-    wait_until(|| server.setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == 1497);
+    server.setup.wait_until_saved_at_x("Ada", 1497);
     let to = copy.data().to_str().unwrap().to_owned();
     assert!(server.setup.run(&["backup", &to], "").succeeded);
     assert!(server.setup.run(&["backup", &to], "").complaint().contains("not empty"));

@@ -8,7 +8,6 @@ use runewire_core::wire::Direction;
 
 use crate::client::{GOLD, Visitor};
 use crate::server::{Setup, Signal};
-use crate::socket::wait_until;
 
 on_both_runtimes!(
     two_players_meet_move_speak_part_and_meet_again,
@@ -64,9 +63,7 @@ fn after_kill_9_a_player_returns_to_the_same_tile(setup: Setup) {
     let mut server = setup.start();
     let mut ada = server.join("Ada");
     ada.run(Direction::EAST, 2);
-    wait_until(|| {
-        setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == i64::from(ada.position().x)
-    });
+    setup.wait_until_saved_at_x("Ada", ada.position().x);
     // No wait after this one: it is on disk before its client is told.
     let bram = server.join("Bram");
     server.stop(Signal::SIGKILL);

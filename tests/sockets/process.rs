@@ -9,7 +9,7 @@ use runewire_core::wire::Direction;
 
 use crate::client::Visitor;
 use crate::server::{KillOnDrop, Setup, Signal, address_in};
-use crate::socket::{OverTcp, wait_until};
+use crate::socket::OverTcp;
 
 on_both_runtimes!(
     a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal,
@@ -30,7 +30,7 @@ fn a_day_of_play_survives_a_backup_a_kill_and_a_closed_terminal(setup: Setup) {
     let mut ada = server.join("Ada");
     ada.run(Direction::EAST, 3);
     let at = ada.position();
-    wait_until(|| setup.saved("SELECT x FROM mobiles WHERE name = 'Ada'") == i64::from(at.x));
+    setup.wait_until_saved_at_x("Ada", at.x);
     setup.run(&["backup", backup.data().to_str().unwrap()], "").assert(true, &[]);
     server.stop(Signal::SIGKILL);
     assert_eq!(backup.start().rejoin("Ada").position(), at);
