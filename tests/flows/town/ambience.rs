@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use runewire::shard::{Area, AreaConfig};
+use runewire::shard::{Area, AreaConfig, Config};
 use runewire::testing::{Heard, TestShard};
 use runewire_core::packet::world::{
     GlobalLight, Music, PlayMusic, Season, SetSeason, SetWeather, Weather,
@@ -100,4 +100,16 @@ pub(crate) fn an_area_has_its_own_music_season_and_light_for_those_in_it() {
     assert_eq!(heard.one::<SetSeason>().season, Season::SUMMER);
     shard.act(|cx| cx.teleport_mobile(ada.serial(), FACET, spot(500, 0))).unwrap();
     assert_eq!(music(&ada.sync()), [Music::STOP]);
+}
+
+#[test]
+fn each_start_city_plays_the_tune_that_the_client_names_after_it() {
+    let tunes = [("Yew", 24), ("Minoc", 16), ("Britain", 9), ("Moonglow", 48), ("Trinsic", 21)];
+    let shard = TestShard::standard();
+    let mut ada = shard.join("Ada");
+    for (name, tune) in tunes.into_iter().rev() {
+        let city = Config::default().cities.into_iter().find(|city| city.name == name).unwrap();
+        shard.act(|cx| cx.teleport_mobile(ada.serial(), city.facet, city.at)).unwrap();
+        assert_eq!(music(&ada.sync()), [Music(tune)], "{name}");
+    }
 }
