@@ -179,27 +179,28 @@ impl Sight {
         let Position { facet, at: to, .. } = mobile.position;
         let around = Area::around(facet, to, u16::from(self.furthest) + 1);
         let Onlookers { still, gained, lost } = into;
-        // Read once, as a crowd makes this loop run millions of times a second.
+        // A crowd makes this loop run millions of times a second. So these are read once, and it has
+        // no closure, which the compiler may leave as a call for each viewer.
         let (mover, is_hidden) = (mobile.serial, mobile.is_hidden);
         for sector in self.grid.sectors_over(around) {
-            still.extend(sector.iter().filter_map(|&(at, viewer)| {
+            for &(at, viewer) in sector {
                 if viewer.serial == mover || is_hidden && !viewer.notices(mobile) {
-                    return None;
+                    continue;
                 }
                 let (range, distance) = (viewer.range.into(), at.distance(to));
                 let urgency = if distance <= NEAR { Urgency::Near } else { Urgency::Far };
                 let recipient = Recipient::new(viewer.id, urgency);
                 if distance < range {
-                    return Some(recipient);
+                    still.push(recipient);
+                    continue;
                 }
                 match (at.distance(from) <= range, distance <= range) {
-                    (true, true) => return Some(recipient),
+                    (true, true) => still.push(recipient),
                     (false, true) => gained.push(recipient),
                     (true, false) => lost.push(recipient),
                     (false, false) => {}
                 }
-                None
-            }));
+            }
         }
     }
 
